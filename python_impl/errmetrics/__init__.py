@@ -1,0 +1,33 @@
+"""Error metrics by the textbook. For R's own answers, quirks included, see `errmetrics.r`.
+
+Every metric takes `(actual, predicted)` as lists, arrays, (n, 1) columns, masked arrays or pandas Series,
+pairs them by position, computes in float64 and returns a float. NaN, None, `pd.NA` and masked entries are
+missing: `missing="propagate"` gives nan, `"drop"` removes whole pairs and `"raise"` refuses them.
+`weights` are finite and not negative; a pair of weight 0 is left out.
+
+Empty input, unequal lengths, text, and Series with the same labels in another order raise ValueError.
+A zero denominator gives inf or nan and an `UndefinedMetricWarning`, never an epsilon.
+"""
+
+from errmetrics.evaluation import UndefinedMetricWarning
+from errmetrics.scoring import score
+from errmetrics.textbook import bias, mae, mape, mase, mdae, mse, msle, nmae, nrmse, nse, rmse, rmsle, smape, wape
+
+__all__ = [
+    "UndefinedMetricWarning",
+    "bias",
+    "mae",
+    "mape",
+    "mase",
+    "mdae",
+    "mse",
+    "msle",
+    "nmae",
+    "nrmse",
+    "nse",
+    "rmse",
+    "rmsle",
+    "score",
+    "smape",
+    "wape",
+]

@@ -1,0 +1,97 @@
+"""Check the textbook functions' arguments, apply a formula and warn of what had no value."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from errmetrics.blocks import BlockPairs
+from errmetrics.formulas import Value
+from errmetrics.inputs import Column, as_column, floats, refuse_reordered
+from errmetrics.parallel import map_slices
+
+Missing: TypeAlias = Literal["propagate", "drop", "raise"]
+
+NORMALISERS = {"nmae": ("mean", "range", "iqr"), "nrmse": ("mean", "range", "iqr", "sd")}
+
+
+class UndefinedMetricWarning(RuntimeWarning):
+    """A metric is inf or nan because of its data, such as a zero denominator."""
+
+
+def require_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}")
+
+
+def require_normaliser(metric: str, by: str, weighted: bool) -> None:
+    require_choice("by", by, NORMALISERS[metric])
+    if weighted and by in ("iqr", "sd"):
+        raise ValueError(f"weights have no single meaning for by={by!r}; use 'mean' or 'range'")
+
+
+def require_season(season: object) -> None:
+    if not isinstance(season, int | np.integer) or season < 1:
+        raise ValueError(f"season must be a whole number of at least 1; got {season!r}")
+
+
+def _first_where(column: Column, test: Callable[[Any], Any]) -> int | None:
+    def search(part: slice) -> int | None:
+        found = test(floats(column[part]))
+        return int(part.start + found.argmax()) if found.any() else None
+
+    return next((place for place in map_slices(search, len(column)) if place is not None), None)
+
+
+def read_pairs(
+    actual: object,
+    predicted: object,
+    missing: Missing,
+    weights: object = None,
+    names: tuple[str, str] = ("actual", "predicted"),
+) -> BlockPairs:
+    """Return checked pairs, or raise ValueError naming what is wrong with the arguments."""
+    first, second = as_column(actual, names[0]), as_column(predicted, names[1])
+    if len(first) != len(second):
+        raise ValueError(f"{names[0]} has {len(first)} values and {names[1]} has {len(second)}")
+    if not len(first):
+        raise ValueError(f"{names[0]} is empty: a metric needs at least one value")
+    if first is not actual:
+        refuse_reordered(actual, predicted)
+    if missing != "propagate":
+        require_choice("missing", missing, ("propagate", "drop", "raise"))
+    if missing == "raise":
+        for name, column in zip(names, (first, second), strict=True):
+            if (place := _first_where(column, np.isnan)) is not None:
+                raise ValueError(f"{name} has a missing value at position {place}")
+    if weights is not None:
+        refuse_reordered(actual, weights, "actual and weights")
+        refuse_reordered(predicted, weights, "predicted and weights")
+        weights = _read_weights(weights, len(first))
+    return BlockPairs(first, second, weights, missing == "drop", [])
+
+
+def _read_weights(weights: object, length: int) -> Column:
+    column = as_column(weights, "weights")
+    if len(column) != length:
+        raise ValueError(f"there are {len(column)} weights for {length} pairs")
+    place = _first_where(column, lambda values: ~((values >= 0) & (values < np.inf)))
+    if place is not None:
+        raise ValueError(f"weights must be finite and not negative; position {place} is {column[place]}")
+    if not column.any():
+        raise ValueError("weights are all 0")
+    return column
+
+
+def warn(metric: str, notes: Iterable[str], stacklevel: int) -> None:
+    for note in sorted(set(notes)):
+        warnings.warn(f"{metric}: {note}", UndefinedMetricWarning, stacklevel=stacklevel + 1)
+
+
+@np.errstate(all="ignore")
+def evaluate(formula: Callable[..., Value], pairs: BlockPairs, *options: object) -> float:
+    value = float(formula(pairs, *options))
+    if pairs.notes:
+        warn(formula.__name__, pairs.notes, stacklevel=4)
+    return value

@@ -1,0 +1,77 @@
+"""Cohen's kappa with quadratic weights, and the mean of several kappas."""
+
+import numpy as np
+
+from errmetrics.formulas import Value
+from errmetrics.inputs import Floats
+from errmetrics.r import arithmetic
+from errmetrics.r.model import Call
+from errmetrics.r.vectors import RVector, as_vector
+from errmetrics.terms import squared_error
+
+
+def _ratings(vector: RVector) -> Floats:
+    if vector.is_numeric:
+        return vector.values
+    try:
+        return np.array([np.nan if label is None else float(label) for label in vector.values])
+    except ValueError:
+        raise ValueError("ratings must be numbers, or numbers written as text") from None
+
+
+def _bounds(first: RVector, second: RVector) -> Floats:
+    """Return the lowest and highest rating; among text, R finds them alphabetically."""
+    if first.gaps().any() or second.gaps().any() or not len(first.values) + len(second.values):
+        return np.full(2, np.nan)
+    if first.is_numeric and second.is_numeric:
+        both = np.concatenate([first.values, second.values])
+        return np.array([both.min(), both.max()])
+    texts = [*first.text(), *second.text()]
+    return _ratings(RVector(np.array([min(texts), max(texts)], dtype=object), "character"))
+
+
+def _steps(call: Call, vector: RVector, start: float, stop: float) -> Floats:
+    """Return each rating's steps along the scale, or NaN where it is not on it."""
+    ratings = _ratings(vector)
+    steps = ratings - start if start <= stop else start - ratings
+    nearest = np.rint(steps)
+    # R matches ratings with the scale as text of 15 digits, so TRUE is not 1.
+    on_scale = np.abs(steps - nearest) <= 1e-15 * np.abs(ratings)
+    on_scale &= (nearest >= 0) & (nearest <= abs(stop - start) + 1e-10) & (vector.type != "logical")
+    if not call.rules.off_scale_dropped and not (on_scale | vector.gaps()).all():
+        raise ValueError("a rating is not on the scale")
+    return np.where(on_scale, nearest, np.nan)
+
+
+def quadratic_kappa(
+    call: Call,
+    first: RVector,
+    second: RVector,
+    min_rating: float | None = None,
+    max_rating: float | None = None,
+) -> Value:
+    """1 − mean squared gap between the raters / the same between independent raters."""
+    start, stop = min_rating, max_rating
+    if start is None or stop is None:
+        lowest, highest = _bounds(first, second)
+        start, stop = lowest if start is None else start, highest if stop is None else stop
+    if not np.isfinite([start, stop]).all():
+        raise ValueError("the rating scale has no finite bounds; are ratings missing?")
+    steps = [_steps(call, vector, start, stop) for vector in (first, second)]
+    gaps = squared_error(*call.aligned(*steps))
+    one, other, gaps = (values[~np.isnan(values)] for values in (*steps, gaps))
+    if not len(gaps):
+        return np.nan
+    expected = one.var() + other.var() + (one.mean() - other.mean()) ** 2
+    return 1 - gaps.mean() / expected
+
+
+def mean_kappa(call: Call, kappas: RVector, weights: object = None) -> Value:
+    """The weighted mean after Fisher's z transformation, transformed back."""
+    values = kappas.numbers()
+    shares = np.ones(len(values)) if weights is None else as_vector(weights, "weights").numbers()
+    if call.rules.kappas_clamped:
+        values = np.sign(values) * np.abs(values).clip(0.001, 0.999)
+    log_odds, shares = call.aligned(np.log((1 + values) / (1 - values)), shares / arithmetic.mean(shares))
+    odds = np.exp(arithmetic.close_mean(log_odds * shares))
+    return (odds - 1) / (odds + 1)

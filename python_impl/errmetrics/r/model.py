@@ -1,0 +1,146 @@
+"""A model of a function: a formula, run under a convention."""
+
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from errmetrics.inputs import Floats, refuse_reordered
+from errmetrics.r.convention import TEXTBOOK, Convention
+from errmetrics.r.vectors import INTEGER_MAX, NA, RVector, as_vector
+
+
+class RWarning(RuntimeWarning):
+    """R warns about this input."""
+
+
+class Call:
+    """One evaluation: the rules in force, and the warnings given so far."""
+
+    __slots__ = ("rules", "scale", "warnings")
+
+    def __init__(self, rules: Convention) -> None:
+        self.rules = rules
+        self.scale = 100 if rules.percent else 1  # Still to be applied to the result.
+        self.warnings: list[str] = []
+
+    def warn(self, message: str) -> None:
+        self.warnings.append(message)
+
+    def overflowed(self, whole: Any) -> Any:
+        """Mark what does not fit an R integer, and warn if there is any."""
+        too_large = np.abs(whole) > INTEGER_MAX
+        if too_large.any():
+            self.warn("integer overflow gives NA")
+        return too_large
+
+    def require_defined(self, *values: Any) -> None:
+        """Stop where R would branch on a comparison with NaN."""
+        if self.rules.undefined_stops and any(value != value for value in values):
+            raise ValueError("a summary of the input is undefined, and R stops there")
+
+    def aligned(self, first: Any, second: Any) -> tuple[Any, Any]:
+        """Return two arrays at one length, as the convention pairs them."""
+        shorter, longer = sorted((len(first), len(second)))
+        rule = self.rules.lengths
+        if shorter == longer:
+            return first, second
+        uneven = shorter == 0 or longer % shorter != 0
+        if (
+            (rule == "broadcast" and 1 not in (shorter, longer))
+            or (rule == "recycle-multiples" and uneven)
+            or (rule == "truncate-predicted" and len(second) < len(first))
+        ):
+            raise ValueError(f"the lengths {len(first)} and {len(second)} cannot be paired")
+        if rule in ("truncate", "truncate-predicted") or shorter == 0:
+            return first[:shorter], second[:shorter]
+        if uneven:
+            self.warn(f"the shorter vector is recycled, though {longer} is not a multiple of {shorter}")
+        return np.resize(first, longer), np.resize(second, longer)
+
+    def present(self, vector: RVector) -> Floats:
+        """Return a lone vector's numbers, without the missing ones if the convention drops them."""
+        values = vector.numbers()
+        if self.rules.missing in ("drop", "drop-separately") and (gaps := np.isnan(values)).any():
+            return values[~gaps]
+        return values
+
+    def run(self, formula: Callable[..., Any], vectors: Sequence[RVector], options: Mapping[str, Any]) -> Any:
+        """Return the formula's value, or raise ValueError if the convention refuses the input."""
+        rules = self.rules
+        if rules.swapped:
+            vectors = vectors[::-1]
+        shortest = min((len(vector.values) for vector in vectors), default=2)
+        _check_lengths(rules, vectors, shortest)
+        if shortest == 0 and rules.empty != "allow":
+            return 0.0 if rules.empty == "zero" else np.nan
+        with np.errstate(all="ignore"):
+            vectors = [self._checked(vector) for vector in vectors]
+            if rules.all_zero == "refuse" and vectors and not vectors[0].values.any():
+                raise ValueError("every observed value is 0")
+            if shortest == 1 and rules.single == "nan":
+                return np.nan
+            value = formula(self, *vectors, **options)
+            factor = self.scale * (-1 if rules.negated else 1) * (0.5 if rules.halved else 1)
+            return value if factor == 1 else value * factor
+
+    def _checked(self, vector: RVector) -> RVector:
+        rules = self.rules
+        if rules.logical == "refuse" and vector.type == "logical":
+            raise ValueError("logical values are refused")
+        if vector.is_numeric:
+            if rules.infinite == "refuse" and np.isinf(vector.values).any():
+                raise ValueError("infinite values are refused")
+            if rules.negative == "refuse" and (vector.values < 0).any():
+                raise ValueError("negative values are refused")
+        if rules.missing == "propagate" or not (gaps := vector.gaps()).any():
+            return vector
+        if rules.missing in ("refuse", "refuse-anyway"):
+            raise ValueError("missing values are refused")
+        if rules.warns_of_missing:
+            self.warn(f"{gaps.sum()} missing values are left out")
+        if rules.missing in ("zero", "int-min") and vector.is_numeric:
+            return RVector(np.where(gaps, 0 if rules.missing == "zero" else -(2**31), vector.values))
+        return vector
+
+
+def _check_lengths(rules: Convention, vectors: Sequence[RVector], shortest: int) -> None:
+    lengths = [len(vector.values) for vector in vectors]
+    if rules.lengths == "refuse" and len(set(lengths)) > 1:
+        raise ValueError(f"the lengths differ: {lengths[0]} and {lengths[1]}")
+    if rules.empty == "refuse" and shortest == 0:
+        raise ValueError("empty input is refused")
+    if rules.single == "refuse" and shortest == 1:
+        raise ValueError("at least two values are needed")
+
+
+class Model(NamedTuple):
+    """What a function computes. `with_na_rm` is its convention under `na.rm = TRUE`, if it has that."""
+
+    formula: Callable[..., Any]
+    convention: Convention = TEXTBOOK
+    with_na_rm: Convention | None = None
+
+    def rules(self, na_rm: bool = False) -> Convention:
+        return self.with_na_rm if na_rm and self.with_na_rm else self.convention
+
+    def number(self, *vectors: object, na_rm: bool = False, **options: object) -> float:
+        return float(self._answer(vectors, na_rm, options))
+
+    def vector(self, *vectors: object, na_rm: bool = False, **options: object) -> Floats:
+        return np.asarray(self._answer(vectors, na_rm, options), dtype=np.float64)
+
+    def _answer(self, vectors: Sequence[object], na_rm: bool, options: Mapping[str, Any]) -> Any:
+        if len(vectors) == 2:
+            refuse_reordered(*vectors)
+        names = ("actual", "predicted") if len(vectors) == 2 else ("the input",)
+        call = Call(self.rules(na_rm))
+        value = call.run(self.formula, list(map(as_vector, vectors, names)), options)
+        for message in dict.fromkeys(call.warnings):
+            warnings.warn(message, RWarning, stacklevel=4)
+        return value
+
+
+def with_na(values: Floats, where: Any) -> Floats:
+    return np.where(where, NA, values) if where.any() else values

@@ -1,0 +1,146 @@
+"""R's default random number stream, without R."""
+
+import math
+from collections.abc import Callable
+from statistics import NormalDist
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from errmetrics.inputs import Floats
+from errmetrics.r.vectors import INTEGER_MAX
+
+Integers: TypeAlias = NDArray[np.int64]
+
+_LARGEST_POPULATION = 4.5e15
+_HASHED_ABOVE = 10**7  # From here R samples without replacement by drawing again on a repeat.
+_BATCH = 65_536
+# R never returns 0: it becomes half of 1 / (2**32 - 1), as R's own constant gives that.
+_INSTEAD_OF_ZERO = 0.5 * 2.328306437080797e-10
+
+
+class RNG:
+    """The stream that follows `set.seed(seed, sample.kind = sample_kind)`: Mersenne Twister and inversion.
+
+    "Rounding" is the sampler of R before 3.6.
+
+    >>> RNG(123).sample_int(100, 6, replace=True)
+    array([31, 79, 51, 14, 67, 42])
+    >>> RNG(123, sample_kind="Rounding").sample_int(100, 6, replace=True)
+    array([29, 79, 41, 89, 95,  5])
+    """
+
+    def __init__(self, seed: int, sample_kind: Literal["Rejection", "Rounding"] = "Rejection") -> None:
+        if sample_kind not in ("Rejection", "Rounding"):
+            raise ValueError(f"sample_kind must be 'Rejection' or 'Rounding'; got {sample_kind!r}")
+        self._rounding = sample_kind == "Rounding"
+        state, words = _whole("seed", seed, -INTEGER_MAX, INTEGER_MAX), []
+        for _ in range(675):
+            state = (69069 * state + 1) % 2**32
+            words.append(state)
+        twister = np.random.MT19937(0)
+        twister.state = {
+            "bit_generator": "MT19937",
+            "state": {"key": np.array(words[-624:], dtype=np.uint32), "pos": 624},
+        }
+        self._twister = twister
+
+    def _words(self, count: int) -> Integers:
+        return self._twister.random_raw(count).view(np.int64)
+
+    def runif(self, n: int) -> Floats:
+        """Return R's `runif(n)`."""
+        result = np.empty(_whole("n", n, 0, 2**52))
+        for start in range(0, len(result), _BATCH):
+            part = result[start : start + _BATCH]
+            np.multiply(self._words(len(part)), 2.0**-32, part)
+            np.maximum(part, _INSTEAD_OF_ZERO, out=part)
+        return result
+
+    def rnorm(self, n: int) -> Floats:
+        """Return R's `rnorm(n)`. Each draw takes two uniforms, for precision in the tails."""
+        coarse, fine = self.runif(2 * _whole("n", n, 0, 2**51)).reshape(-1, 2).T
+        chances = (np.floor(coarse * 2**27) + fine) / 2**27
+        return np.fromiter(map(NormalDist().inv_cdf, chances.tolist()), np.float64, len(chances))
+
+    def sample_int(self, n: int, size: int, replace: bool = False) -> Integers:
+        """Return R's `sample.int(n, size, replace)`: numbers from 1 to `n`."""
+        size = _whole("size", size, 0, INTEGER_MAX)
+        n = _whole("n", n, 1 if size else 0, _LARGEST_POPULATION)
+        if size > n and not replace:
+            raise ValueError(f"cannot take {size} of {n} without replacement")
+        if replace:
+            return self._indices(n, size) + 1
+        hashed = n > _HASHED_ABOVE and size <= n / 2
+        return np.array(self._redrawn(n, size) if hashed else self._dealt(n, size), dtype=np.int64) + 1
+
+    def _indices(self, n: int, count: int) -> Integers:
+        """Return the next `count` indices below `n`."""
+        if self._rounding:
+            if n <= INTEGER_MAX:
+                return (n * self.runif(count)).astype(np.int64)
+            coarse, fine = self.runif(2 * count).reshape(-1, 2).T
+            return np.asarray(n * ((np.floor(2**25 * coarse) + fine) / 2**25)).astype(np.int64)
+        result, filled = np.empty(count, np.int64), 0
+        while filled < count:  # Never more tries than are still needed, so none is drawn in vain.
+            tries = self._tries(_bits(n), min(count - filled, _BATCH))
+            accepted = tries.compress(tries < n)
+            result[filled : filled + len(accepted)] = accepted
+            filled += len(accepted)
+        return result
+
+    def _tries(self, bits: int, count: int) -> Integers:
+        """Return numbers of `bits` bits, each made of the top halves of as many words as R takes."""
+        halves = self._words(count * (bits // 16 + 1)).reshape(count, -1) >> 16
+        tries = halves[:, 0]
+        for column in halves.T[1:]:
+            tries = tries << 16 | column
+        return tries & (2**bits - 1)
+
+    def _shrinking(self, size: int) -> Callable[[int], int]:
+        """Return a function that draws one index below its argument, for `size` falling arguments."""
+        if self._rounding:
+            uniforms = iter(self.runif(size).tolist())
+            return lambda n: int(n * next(uniforms))
+        pending: list[int] = []
+        left = size
+
+        def draw(n: int) -> int:
+            nonlocal left
+            while True:
+                if not pending:
+                    bits = _bits(n)
+                    # As many tries as are sure to be used before `n` needs fewer bits.
+                    sure = min(left, n - 2**bits // 2, _BATCH)
+                    pending.extend(self._tries(bits, sure)[::-1].tolist())
+                if (index := pending.pop()) < n:
+                    left -= 1
+                    return index
+
+        return draw
+
+    def _dealt(self, n: int, size: int) -> list[int]:
+        """Draw from a pile whose last item fills each hole."""
+        draw, moved, drawn = self._shrinking(size), dict[int, int](), []
+        for last in range(n - 1, n - 1 - size, -1):
+            index = draw(last + 1)
+            drawn.append(moved.get(index, index))
+            moved[index] = moved.pop(last, last)
+        return drawn
+
+    def _redrawn(self, n: int, size: int) -> list[int]:
+        drawn: dict[int, None] = {}
+        while len(drawn) < size:
+            drawn.update(dict.fromkeys(self._indices(n, size - len(drawn)).tolist()))
+        return list(drawn)
+
+
+def _bits(n: int) -> int:
+    return math.ceil(math.log2(n))
+
+
+def _whole(name: str, value: Any, lowest: float, highest: float) -> int:
+    if not isinstance(value, int | float | np.number) or not lowest <= value <= highest or value % 1:
+        raise ValueError(f"{name} must be a whole number from {lowest:.0f} to {highest:.0f}; got {value!r}")
+    return int(value)

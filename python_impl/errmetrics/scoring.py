@@ -1,0 +1,117 @@
+"""Score a data frame by group."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from errmetrics import formulas
+from errmetrics.evaluation import (
+    NORMALISERS,
+    Missing,
+    read_pairs,
+    require_choice,
+    require_normaliser,
+    require_season,
+    warn,
+)
+from errmetrics.inputs import floats
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_PLAIN = ("mae", "mdae", "mse", "rmse", "msle", "rmsle", "bias", "mape", "smape", "wape", "nse", "mase")
+METRICS = (
+    *_PLAIN,
+    *NORMALISERS,
+    *(f"{metric}_{by}" for metric, choices in NORMALISERS.items() for by in choices),
+)
+
+
+def score(
+    frame: "pd.DataFrame",
+    *,
+    actual: Hashable,
+    predicted: Hashable | Sequence[Hashable],
+    by: Hashable | Sequence[Hashable] | None = None,
+    metrics: str | Sequence[str] = ("mae", "rmse", "mape", "bias"),
+    missing: Missing = "propagate",
+    weights: Hashable | None = None,
+    season: int = 1,
+) -> "pd.DataFrame":
+    """Return one row for each group and prediction column, and one column for each metric.
+
+    The result's first columns are the `by` keys, sorted, then "predicted", the prediction column's name.
+    Missing keys form a group of their own. `metrics` are the names of the functions in `errmetrics`, with
+    the normaliser after an underscore ("nmae_range"); percentage errors are fractions. "mase" takes each
+    group's rows in the frame's order. A group whose metric is undefined gets inf or nan, with a warning.
+
+    >>> import pandas as pd
+    >>> frame = pd.DataFrame({"site": ["a", "a", "b"], "y": [10, 20, 4], "model": [12, 15, 5]})
+    >>> score(frame, actual="y", predicted="model", by="site", metrics=["mae", "mape"])
+      site predicted  mae   mape
+    0    a     model  3.5  0.225
+    1    b     model  1.0  0.250
+    """
+    import pandas as pd
+
+    from errmetrics.grouping import group
+    from errmetrics.groups import GroupPairs
+
+    if not isinstance(frame, pd.DataFrame):
+        raise ValueError(f"frame must be a pandas DataFrame; got a {type(frame).__name__}")
+    models, keys = _listed(predicted), _listed(by)
+    chosen = {name: _formula(name, weights is not None, season) for name in _listed(metrics)}
+    if not models or not chosen:
+        raise ValueError("name at least one prediction column and one metric")
+    _require_columns(frame, [actual, *models, *keys, *_listed(weights)])
+    if clashes := {"predicted", *chosen}.intersection(keys):
+        raise ValueError(f"the result has its own column {clashes.pop()!r}; rename that `by` column")
+    weighting = None if weights is None else frame[weights]
+    checked = [
+        read_pairs(frame[actual], frame[model], missing, weighting, (repr(actual), repr(model)))
+        for model in models
+    ]
+    grouping, labels = group(frame, keys)
+    tables = []
+    for model, read in zip(models, checked, strict=True):
+        row_weights = None if read.weights is None else floats(read.weights)
+        pairs = GroupPairs(floats(read.actual), floats(read.predicted), row_weights, read.drop, grouping, [])
+        table = labels.assign(predicted=model)
+        for name, formula in chosen.items():
+            with np.errstate(all="ignore"):
+                table[name] = formula(pairs)
+            warn(f"{name} of {model!r}, in some group", pairs.notes, stacklevel=2)
+            pairs.notes.clear()
+        tables.append(table)
+    return pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)
+
+
+def _listed(names: Any) -> list[Any]:
+    if names is None:
+        return []
+    return [names] if isinstance(names, str) or not hasattr(names, "__iter__") else list(dict.fromkeys(names))
+
+
+def _formula(name: str, weighted: bool, season: int) -> Callable[..., formulas.Value]:
+    require_choice("each metric", name, METRICS)
+    metric, _, by = name.partition("_")
+    formula: Callable[..., formulas.Value] = getattr(formulas, metric)
+    if metric == "mdae" and weighted:
+        raise ValueError("weights have no single meaning for mdae")
+    if by:
+        require_normaliser(metric, by, weighted)
+        return partial(formula, by=by)
+    if metric == "mase":
+        require_season(season)
+        return partial(formula, season=season)
+    return formula
+
+
+def _require_columns(frame: "pd.DataFrame", names: list[Hashable]) -> None:
+    columns = list(frame.columns)
+    for name in names:
+        if columns.count(name) != 1:
+            problem = "more than one column" if name in columns else "no column"
+            raise ValueError(f"the frame has {problem} {name!r}; its columns are {columns!r:.300}")

@@ -1,0 +1,239 @@
+"""The textbook metrics. `errmetrics.__doc__` describes the arguments that they share."""
+
+from typing import Literal
+
+from errmetrics import formulas
+from errmetrics.evaluation import Missing, evaluate, read_pairs, require_normaliser, require_season
+
+
+def mae(
+    actual: object, predicted: object, *, missing: Missing = "propagate", weights: object = None
+) -> float:
+    """Mean absolute error: mean(|actual − predicted|).
+
+    An infinite value gives inf, or nan if its partner is the same infinity.
+
+    >>> mae([3, 5, 2, 8, 7], [4, 5, 1, 6, 7])
+    0.8
+    >>> mae([1, None, 5], [2, 3, 8], missing="drop")
+    2.0
+    """
+    return evaluate(formulas.mae, read_pairs(actual, predicted, missing, weights))
+
+
+def mdae(actual: object, predicted: object, *, missing: Missing = "propagate") -> float:
+    """Median absolute error: median(|actual − predicted|).
+
+    An even number of pairs gives the mean of the middle two.
+
+    >>> mdae([1, 2, 4, 8], [2, 2, 3, 5])
+    1.0
+    """
+    return evaluate(formulas.mdae, read_pairs(actual, predicted, missing))
+
+
+def mse(
+    actual: object, predicted: object, *, missing: Missing = "propagate", weights: object = None
+) -> float:
+    """Mean squared error: mean((actual − predicted)²).
+
+    Integers never wrap round. An error above about 1e154 overflows to inf.
+
+    >>> mse([10, 30], [30, 10])
+    400.0
+    """
+    return evaluate(formulas.mse, read_pairs(actual, predicted, missing, weights))
+
+
+def rmse(
+    actual: object, predicted: object, *, missing: Missing = "propagate", weights: object = None
+) -> float:
+    """Root mean squared error: √mean((actual − predicted)²).
+
+    It is never below the MAE. An error above about 1e154 overflows to inf.
+
+    >>> rmse([0, 0, 0, 0], [0, 0, 0, 4])
+    2.0
+    """
+    return evaluate(formulas.rmse, read_pairs(actual, predicted, missing, weights))
+
+
+def msle(
+    actual: object, predicted: object, *, missing: Missing = "propagate", weights: object = None
+) -> float:
+    """Mean squared logarithmic error: mean((log(1 + actual) − log(1 + predicted))²).
+
+    Tiny values keep their precision (`log1p`). −1 gives inf and anything lower nan, with a warning.
+
+    >>> round(msle([1, 3], [3, 7]), 6)
+    0.480453
+    """
+    return evaluate(formulas.msle, read_pairs(actual, predicted, missing, weights))
+
+
+def rmsle(
+    actual: object, predicted: object, *, missing: Missing = "propagate", weights: object = None
+) -> float:
+    """Root mean squared logarithmic error: √msle.
+
+    −1 gives inf and anything lower nan, with a warning.
+
+    >>> round(rmsle([1, 3], [3, 7]), 6)
+    0.693147
+    """
+    return evaluate(formulas.rmsle, read_pairs(actual, predicted, missing, weights))
+
+
+def bias(
+    actual: object, predicted: object, *, missing: Missing = "propagate", weights: object = None
+) -> float:
+    """Mean error: mean(actual − predicted).
+
+    It is positive when predictions are too low. Errors cancel, so 0 does not mean a perfect fit.
+
+    >>> bias([1, 2, 4, 8], [2, 2, 3, 5])
+    0.75
+    """
+    return evaluate(formulas.bias, read_pairs(actual, predicted, missing, weights))
+
+
+def mape(
+    actual: object,
+    predicted: object,
+    *,
+    percent: bool = False,
+    missing: Missing = "propagate",
+    weights: object = None,
+) -> float:
+    """Mean absolute percentage error: mean(|actual − predicted| / |actual|), times 100 if `percent`.
+
+    A zero actual gives inf, or nan if its prediction is zero too, with a warning.
+
+    >>> mape([10, 20], [12, 15])
+    0.225
+    >>> mape([10, 20], [12, 15], percent=True)
+    22.5
+    """
+    return _scaled(evaluate(formulas.mape, read_pairs(actual, predicted, missing, weights)), percent)
+
+
+def smape(
+    actual: object,
+    predicted: object,
+    *,
+    percent: bool = False,
+    missing: Missing = "propagate",
+    weights: object = None,
+) -> float:
+    """Symmetric MAPE: mean(2·|actual − predicted| / (|actual| + |predicted|)), times 100 if `percent`.
+
+    It runs from 0 to 2. A pair of zeros gives nan, with a warning.
+
+    >>> round(smape([10, 20], [12, 15]), 6)
+    0.233766
+    """
+    return _scaled(evaluate(formulas.smape, read_pairs(actual, predicted, missing, weights)), percent)
+
+
+def wape(
+    actual: object,
+    predicted: object,
+    *,
+    percent: bool = False,
+    missing: Missing = "propagate",
+    weights: object = None,
+) -> float:
+    """Weighted absolute percentage error: Σ|actual − predicted| / Σ|actual|, times 100 if `percent`.
+
+    Single zeros do no harm. If every actual is zero it is inf or nan, with a warning.
+
+    >>> wape([0, 10], [1, 12])
+    0.3
+    """
+    return _scaled(evaluate(formulas.wape, read_pairs(actual, predicted, missing, weights)), percent)
+
+
+def nse(
+    actual: object, predicted: object, *, missing: Missing = "propagate", weights: object = None
+) -> float:
+    """Nash–Sutcliffe efficiency: 1 − Σ(actual − predicted)² / Σ(actual − mean(actual))².
+
+    1 is a perfect fit and 0 is no better than the mean. Constant actuals give −inf or nan, with a warning.
+
+    >>> round(nse([1, 2, 4, 8], [2, 2, 3, 5]), 4)
+    0.6174
+    """
+    return evaluate(formulas.nse, read_pairs(actual, predicted, missing, weights))
+
+
+def nmae(
+    actual: object,
+    predicted: object,
+    *,
+    by: Literal["mean", "range", "iqr"] = "mean",
+    missing: Missing = "propagate",
+    weights: object = None,
+) -> float:
+    """Normalised MAE: mae / |mean(actual)|, or over the actuals' range or IQR (R's type 7).
+
+    A zero normaliser gives inf or nan, with a warning. Weights cannot be combined with "iqr".
+
+    >>> nmae([2, 4, 9], [4, 6, 11])
+    0.4
+    >>> round(nmae([2, 4, 9], [4, 6, 11], by="range"), 6)
+    0.285714
+    """
+    require_normaliser("nmae", by, weights is not None)
+    return evaluate(formulas.nmae, read_pairs(actual, predicted, missing, weights), by)
+
+
+def nrmse(
+    actual: object,
+    predicted: object,
+    *,
+    by: Literal["mean", "range", "iqr", "sd"] = "mean",
+    missing: Missing = "propagate",
+    weights: object = None,
+) -> float:
+    """Normalised RMSE: rmse / |mean(actual)|, or over the actuals' range, IQR (type 7) or sd (n − 1).
+
+    A zero normaliser gives inf or nan, with a warning. Weights cannot be combined with "iqr" or "sd".
+
+    >>> nrmse([2, 4, 6], [3, 5, 7], by="sd")
+    0.5
+    """
+    require_normaliser("nrmse", by, weights is not None)
+    return evaluate(formulas.nrmse, read_pairs(actual, predicted, missing, weights), by)
+
+
+def mase(
+    actual: object,
+    predicted: object,
+    *,
+    train: object = None,
+    season: int = 1,
+    missing: Missing = "propagate",
+    weights: object = None,
+) -> float:
+    """Mean absolute scaled error: mae / mean(|train[t] − train[t − season]|).
+
+    Without `train` the actuals stand in for it. It must be longer than `season`; if it repeats itself
+    exactly, the result is inf or nan, with a warning. "drop" leaves out the steps that touch a gap in it
+    and does not close the gap. Weights apply to the errors, not to the scale.
+
+    >>> mase([10, 12], [11, 11], train=[2, 4, 8])
+    0.3333333333333333
+    """
+    require_season(season)
+    pairs = history = read_pairs(actual, predicted, missing, weights)
+    if train is not None:
+        history = read_pairs(train, train, missing, names=("train", "train"))
+        history.notes = pairs.notes
+    if len(history.actual) <= season:
+        name = "actual" if train is None else "train"
+        raise ValueError(f"{name} needs more than season={season} values; it has {len(history.actual)}")
+    return evaluate(formulas.mase, pairs, season, history)
+
+
+def _scaled(fraction: float, percent: bool) -> float:
+    return 100 * fraction if percent else fraction

@@ -1,0 +1,20 @@
+# Install from CRAN whichever of the named packages are missing, and prove that each loads.
+# Usage: Rscript scripts/install_r_packages.R PACKAGE...
+# A package that cannot be had is a warning, or an error when CI=true.
+
+loads <- function(package) suppressWarnings(suppressMessages(requireNamespace(package, quietly = TRUE)))
+
+wanted <- commandArgs(trailingOnly = TRUE)
+absent <- setdiff(wanted, basename(find.package(wanted, quiet = TRUE)))
+if (length(absent)) {
+  message("Building from CRAN: ", toString(absent), ". Once only; about 6 minutes on two cores for all.")
+  if (getOption("repos")[["CRAN"]] == "@CRAN@") chooseCRANmirror(ind = 1, local.only = TRUE)
+  try(install.packages(absent, Ncpus = max(1, parallel::detectCores(), na.rm = TRUE), quiet = TRUE))
+}
+
+# install.packages() only warns when a build fails.
+broken <- Filter(Negate(loads), wanted)
+if (length(broken)) {
+  message("COULD NOT INSTALL from CRAN: ", toString(broken), ". Tests that need them will be skipped, or fail when CI=true.")
+  if (Sys.getenv("CI") == "true") quit(status = 1)
+}
