@@ -16,13 +16,13 @@ class Convention(NamedTuple):
     empty: Literal["refuse", "allow", "zero", "nan"] = "refuse"
     single: Literal["allow", "refuse", "nan"] = "allow"
     infinite: Check = "allow"
-    logical: Check = "allow"
+    logical: Literal["allow", "refuse", "refuse-predicted"] = "allow"
     negative: Check = "allow"
     all_zero: Check = "allow"
     swapped: bool = False
     # Missing and undefined values
     missing: Literal[
-        "propagate", "refuse", "refuse-anyway", "drop", "drop-separately", "counted", "zero", "int-min"
+        "propagate", "propagate-first", "refuse", "refuse-anyway", "refuse-actual", "drop", "drop-separately", "counted", "zero", "int-min"
     ] = "propagate"
     warns_of_missing: bool = False
     unpaired_kept: bool = False
@@ -48,13 +48,14 @@ class Convention(NamedTuple):
     # Arithmetic
     integers_overflow: bool = False
     plain_sums: bool = False
-    order: Literal["mean-first", "sum-first", "scale-first", "totals"] = "mean-first"
+    order: Literal["mean-first", "sum-first", "percent-first", "scale-first", "totals"] = "mean-first"
     plain_log: bool = False
     log_domain: Literal["nan", "refuse"] = "nan"
     ties: Literal["exact", "nearest-double", "scaled", "half-up"] = "exact"
     sampler: Literal["Rejection", "Rounding", "numpy-legacy", "numpy-default", "python"] = "Rejection"
     # Particular to one or two functions
     short_series: Literal["refuse", "missing"] = "refuse"
+    naive_gaps: Literal["closed", "skipped", "kept"] = "closed"
     square_misplaced: bool = False
     unsigned: bool = False
     zero_means_compare_ranges: bool = False

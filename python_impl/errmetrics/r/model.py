@@ -79,6 +79,12 @@ class Call:
             vectors = [self._checked(vector) for vector in vectors]
             if rules.all_zero == "refuse" and vectors and not vectors[0].values.any():
                 raise ValueError("every observed value is 0")
+            if rules.logical == "refuse-predicted" and vectors and vectors[-1].type == "logical":
+                raise ValueError("logical predictions are refused")
+            if rules.missing == "refuse-actual" and vectors and vectors[0].gaps().any():
+                raise ValueError("missing actual values are refused")
+            if rules.missing == "propagate-first" and any(vector.gaps().any() for vector in vectors):
+                return NA
             if shortest == 1 and rules.single == "nan":
                 return np.nan
             value = formula(self, *vectors, **options)
@@ -116,14 +122,15 @@ def _check_lengths(rules: Convention, vectors: Sequence[RVector], shortest: int)
 
 
 class Model(NamedTuple):
-    """What a function computes. `with_na_rm` is its convention under `na.rm = TRUE`, if it has that."""
+    """What a function computes. The last two are its conventions when `na.rm` is not at its default."""
 
     formula: Callable[..., Any]
     convention: Convention = TEXTBOOK
     with_na_rm: Convention | None = None
+    without_na_rm: Convention | None = None
 
-    def rules(self, na_rm: bool = False) -> Convention:
-        return self.with_na_rm if na_rm and self.with_na_rm else self.convention
+    def rules(self, na_rm: bool) -> Convention:
+        return (self.with_na_rm if na_rm else self.without_na_rm) or self.convention
 
     def number(self, *vectors: object, na_rm: bool = False, **options: object) -> float:
         return float(self._answer(vectors, na_rm, options))

@@ -37,6 +37,7 @@ class ConventionalPairs(Pairs):
                 self.own = self.own[0][~actual.gaps()], self.own[1][~predicted.gaps()]
             else:
                 self.own = self.actual, self.predicted
+        self.propagates = missing == "propagate"
         self._basis = int(self.rules.normalised_by_predicted)
 
     # Terms
@@ -81,7 +82,9 @@ class ConventionalPairs(Pairs):
             case "nan":
                 return np.where(sizes == 0, np.nan, values / sizes)
             case "nan-if-tiny":
-                return np.where(np.abs(sizes) < _TINY, np.nan, values / sizes)
+                if not (tiny := np.abs(sizes) < _TINY).any():
+                    self.call.require_defined(np.max(sizes, initial=0))
+                return np.where(tiny, np.nan, values / sizes)
             case "floor":
                 sizes = np.maximum(sizes, epsilon)
             case "added":
@@ -95,6 +98,8 @@ class ConventionalPairs(Pairs):
     def defined(self, values: Floats) -> Floats:
         """Return terms with the undefined ones kept, skipped or counted as 0."""
         if self.rules.undefined == "propagate" or not (undefined := np.isnan(values)).any():
+            return values
+        if self.propagates and any(vector.gaps().any() for vector in self.given):
             return values
         return values[~undefined] if self.rules.undefined == "skip" else np.where(undefined, 0, values)
 
@@ -142,7 +147,7 @@ class ConventionalPairs(Pairs):
 
     def mean(self, term: Term) -> Value:
         values = self.terms(term)
-        if self.rules.order == "sum-first" and term.denominator:  # Each term is made a percentage first.
+        if self.rules.order in ("sum-first", "percent-first") and term.denominator:
             values, self.call.scale = values * self.call.scale, 1
         return self.average(values)
 
@@ -186,7 +191,9 @@ class ConventionalPairs(Pairs):
     def _baseline(self, actual: RVector, predicted: RVector, **changes: Any) -> "ConventionalPairs":
         call = Call(self.rules._replace(lengths="recycle", divisor="terms", **changes))
         call.warnings = self.call.warnings
-        return ConventionalPairs(call, actual, predicted)
+        baseline = ConventionalPairs(call, actual, predicted)
+        baseline.propagates = False  # A NaN here is an undefined summary, not missing input.
+        return baseline
 
     def against_mean(self) -> "ConventionalPairs":
         values = self.own[self._basis]
@@ -195,10 +202,13 @@ class ConventionalPairs(Pairs):
 
     def against_lag(self, season: int) -> Pairs:
         values, type_ = self.own[self._basis], self.given[self._basis].type
+        changes: dict[str, Any] = {} if self.rules.naive_gaps == "closed" else {"undefined": "skip"}
+        if self.rules.naive_gaps == "kept":
+            values = self.given[self._basis].values
         if len(values) < season + (self.rules.short_series == "refuse"):
             raise ValueError(f"{len(values)} values are too few for a step of {season}")
         later, earlier = values[season:], values[: len(values) - season]
-        return self._baseline(RVector(later, type_), RVector(earlier, type_))
+        return self._baseline(RVector(later, type_), RVector(earlier, type_), **changes)
 
     # Normalising
 

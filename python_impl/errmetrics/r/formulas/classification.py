@@ -35,10 +35,11 @@ def log_losses(call: Call, actual: RVector, predicted: RVector) -> Floats:
         losses[truth == chance] = 0
     if call.rules.undefined_loss_is_infinite:
         places = np.isnan(losses).nonzero()[0]
-        truth, chance = truth[places], chance[places]
-        # NA outlives the arithmetic unless a NaN came before it.
-        stays_missing = is_na(np.where(np.isnan(truth), truth, chance))
-        losses[places] = np.where(stays_missing, NA, np.inf)
+        first, second = truth[places], np.log(1 - chance[places])
+        # Where NA meets NaN the first operand survives, and R's recycling loop swaps the operands.
+        if len(predicted.values) not in (1, len(actual.values)):
+            first, second = second, first
+        losses[places] = np.where(is_na(np.where(np.isnan(first), first, second)), NA, np.inf)
     return losses
 
 

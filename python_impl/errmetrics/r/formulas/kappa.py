@@ -9,14 +9,20 @@ from errmetrics.r.model import Call
 from errmetrics.r.vectors import RVector, as_vector
 from errmetrics.terms import squared_error
 
+_SLACK = 1e-10  # By how much R lets a sequence overshoot its end.
+
 
 def _ratings(vector: RVector) -> Floats:
     if vector.is_numeric:
         return vector.values
+    return np.array([_number(label) for label in vector.values], dtype=np.float64)
+
+
+def _number(label: str | None) -> float:
     try:
-        return np.array([np.nan if label is None else float(label) for label in vector.values])
+        return float(label or "")
     except ValueError:
-        raise ValueError("ratings must be numbers, or numbers written as text") from None
+        return np.nan
 
 
 def _bounds(first: RVector, second: RVector) -> Floats:
@@ -31,16 +37,15 @@ def _bounds(first: RVector, second: RVector) -> Floats:
 
 
 def _steps(call: Call, vector: RVector, start: float, stop: float) -> Floats:
-    """Return each rating's steps along the scale, or NaN where it is not on it."""
+    """Return each rating's whole number of steps from `start`, or NaN if it is not on the scale."""
     ratings = _ratings(vector)
-    steps = ratings - start if start <= stop else start - ratings
-    nearest = np.rint(steps)
-    # R matches ratings with the scale as text of 15 digits, so TRUE is not 1.
-    on_scale = np.abs(steps - nearest) <= 1e-15 * np.abs(ratings)
-    on_scale &= (nearest >= 0) & (nearest <= abs(stop - start) + 1e-10) & (vector.type != "logical")
+    steps = np.rint(ratings - start)
+    grades = start + steps
+    on_scale = grades == ratings if vector.is_numeric else RVector(grades).text() == vector.values
+    on_scale &= (min(start, stop) - _SLACK <= grades) & (grades <= max(start, stop) + _SLACK)
     if not call.rules.off_scale_dropped and not (on_scale | vector.gaps()).all():
         raise ValueError("a rating is not on the scale")
-    return np.where(on_scale, nearest, np.nan)
+    return np.where(on_scale, steps, np.nan)
 
 
 def quadratic_kappa(

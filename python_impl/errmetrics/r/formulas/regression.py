@@ -45,5 +45,7 @@ def mase(pairs: ConventionalPairs, step_size: float = 1) -> Value:
     if pairs.rules.order != "totals":
         return formulas.mase(pairs, season)
     count = len(pairs.own[0])
+    if count == season > 0 and pairs.given[0].is_whole:  # R then takes the first value from the last.
+        pairs.call.overflowed(pairs.own[0][-1] - pairs.own[0][0])
     naive_total = pairs.against_lag(season).total(terms.ABSOLUTE)
     return pairs.divide(pairs.total(terms.ABSOLUTE), count * naive_total / (count - season), "naive error")

@@ -1,0 +1,189 @@
+"""Live R: one child process, started on first use and reused."""
+
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from rparity_fixtures import Arguments, CouldNotCheck, Outcome
+from rparity_reference.child import Child, ChildEnded, ChildHung
+from rparity_reference.recording import Header
+from rparity_reference.tape import pack
+
+DEFAULT_TIMEOUT = 60.0
+_START_UP_SECONDS = 30.0
+_CALLS_PER_BATCH = 2000
+_WITHOUT_R = "or run without --live to use recordings"
+
+
+class RFunction(NamedTuple):
+    """An export of `package`, a function that `script` defines, or R `code` from rparity's own catalogue."""
+
+    name: str
+    package: str = ""
+    script: Path | None = None
+    code: str = ""
+
+    def __str__(self) -> str:
+        return self.code or (f"{self.script.name}:{self.name}" if self.script else f"{self.package}::{self.name}")
+
+
+class CapturedCall(NamedTuple):
+    function: RFunction
+    arguments: Arguments
+    unstorable: list[str]  # The arguments that are not vectors; if there are any, `arguments` is empty.
+
+
+def find_r_home() -> Path:
+    """Return R_HOME if set, else the R of this Python environment, else the R on PATH."""
+    if home := os.environ.get("R_HOME"):
+        if not Path(home, "bin", "R").is_file():
+            raise CouldNotCheck(f"R_HOME is {home}, which holds no R. Correct or unset it, {_WITHOUT_R}.")
+        return Path(home)
+    if (own := Path(sys.prefix, "lib", "R")).joinpath("bin", "R").is_file():
+        return own
+    if not (program := shutil.which("R")):
+        raise CouldNotCheck(f"R was not found. Install it, or set R_HOME, {_WITHOUT_R}.")
+    try:
+        answer = subprocess.run([program, "RHOME"], capture_output=True, text=True, timeout=_START_UP_SECONDS)
+        return Path(answer.stdout.splitlines()[-1])
+    except (OSError, subprocess.TimeoutExpired, IndexError):
+        raise CouldNotCheck(f"`{program} RHOME` gave no answer. Set R_HOME, {_WITHOUT_R}.") from None
+
+
+class RSession:
+    """R without the user's profile, workspace or locale. `timeout` is the longest that R may be silent."""
+
+    def __init__(self, library: Path | None = None, timeout: float | None = None, quiet: bool = True) -> None:
+        if library is not None and not library.is_dir():
+            raise CouldNotCheck(f"The R library {library} is not a folder.")
+        self.library, self._timeout, self._quiet = library, timeout or DEFAULT_TIMEOUT, quiet
+        self._child: Child | None = None
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        self._runtime = ["", ""]
+        self._chosen: tuple[RFunction, Any] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._child:
+            self._child.close()
+        if self._scratch:
+            self._scratch.cleanup()
+        self._child = self._scratch = self._chosen = None
+
+    def _started(self) -> Child:
+        if self._child:
+            return self._child
+        if importlib.util.find_spec("rpy2") is None:
+            raise CouldNotCheck(f"Live R needs rpy2: pip install 'rparity[r]', {_WITHOUT_R}.")
+        home = find_r_home()
+        self._scratch = tempfile.TemporaryDirectory(prefix="rparity-", ignore_cleanup_errors=True)
+        environment = {
+            **os.environ,
+            **dict.fromkeys(("R_PROFILE", "R_PROFILE_USER", "R_ENVIRON", "R_ENVIRON_USER"), os.devnull),
+            "R_HOME": str(home),
+            "PATH": f"{home / 'bin'}{os.pathsep}{os.environ.get('PATH', '')}",
+            "TMPDIR": self._scratch.name,
+            "LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
+            "LANGUAGE": "en",
+            "NO_COLOR": "1",
+        }
+        self._child = child = Child.running("rparity_reference.worker", environment, self._scratch.name, self._quiet)
+        self._runtime = self._receive(f"starting from {home}", max(self._timeout, _START_UP_SECONDS))
+        if self.library:
+            self._ask("setting its library", "use_library", str(self.library.resolve()))
+        return child
+
+    def _receive(self, doing: str, seconds: float | None) -> Any:
+        assert self._child
+        try:
+            succeeded, result = self._child.receive(seconds)
+        except ChildHung:
+            self.close()
+            raise CouldNotCheck(
+                f"R gave no answer for {seconds:g} s while {doing}, and was stopped. "
+                "If it is only slow, raise --timeout; if an edge case makes it loop, --skip that tag."
+            ) from None
+        except ChildEnded as ended:
+            self.close()
+            raise CouldNotCheck(
+                f"R {ended} while {doing}: it crashed or called quit(). Run the same code in R to see why."
+                + (f" Its last words: {ended.output.splitlines()[-1]}" if ended.output else "")
+            ) from None
+        if not succeeded:
+            raise CouldNotCheck(f"R failed while {doing}: {result.strip()}")
+        return result
+
+    def _send(self, operation: str, arguments: object) -> None:
+        try:
+            self._started().send((operation, arguments))
+        except ChildEnded as ended:
+            self.close()
+            raise CouldNotCheck(f"R {ended} between calls. Run the command again.") from None
+
+    def _ask(self, doing: str, operation: str, *arguments: object) -> Any:
+        self._send(operation, arguments)
+        return self._receive(doing, max(self._timeout, _START_UP_SECONDS if operation == "installed_version" else 0))
+
+    def version(self, package: str) -> str | None:
+        """Return the version of the loaded namespace, or None if the package is not installed."""
+        return next(iter(self._ask(f"loading {package}", "installed_version", package)), None)
+
+    def _choose(self, function: RFunction) -> Any:
+        if self._chosen and self._chosen[0] == function:
+            return self._chosen[1]
+        if function.package and not self.version(function.package):
+            raise CouldNotCheck(
+                f'The R package {function.package} is not installed. In R, run install.packages("{function.package}"), '
+                "or name its library with --r-library."
+            )
+        if function.script:
+            request = ["choose_in_script", os.getcwd(), str(function.script.resolve()), function.name]
+        else:
+            request = ["choose_code", function.code] if function.code else ["choose_export", function.package, function.name]
+        self._chosen = None
+        self._chosen = function, self._ask(f"loading {function}", *request)
+        return self._chosen[1]
+
+    def header(self, function: RFunction) -> Header:
+        """Describe `function`. For a script, that names the packages loaded so far."""
+        parameters, required = self._choose(function)
+        packages = self._ask("listing packages", "users_packages") if function.script else [function.package]
+        versions = {package: self.version(package) or "" for package in packages if package}
+        runtime, platform = self._runtime
+        return Header(str(function), runtime, platform, versions, tuple(parameters), tuple(required))
+
+    def files_read(self) -> list[Path]:
+        """Return the files that a script has read so far, itself included."""
+        return [Path(path) for path in self._ask("listing files", "users_files")]
+
+    def answer(self, function: RFunction, calls: Sequence[Arguments]) -> Iterator[Outcome]:
+        """Yield the outcome of each call, in order."""
+        self._choose(function)
+        for start in range(0, len(calls), _CALLS_PER_BATCH):
+            batch = calls[start : start + _CALLS_PER_BATCH]
+            self._send("answer", pack(batch))
+            outcomes: list[Outcome] = []
+            while len(outcomes) < len(batch):
+                outcomes += self._receive(f"running {function}", self._timeout)
+            yield from outcomes
+
+    def capture(
+        self, script: Path, names: Sequence[str], arguments: Sequence[str], seconds: float | None
+    ) -> list[CapturedCall]:
+        """Run `script` and return the calls that it made to the functions named."""
+        self._send("capture", (os.getcwd(), str(script), names, arguments))
+        return [
+            CapturedCall(RFunction(name, package, Path(file) if file else None), given, unstorable)
+            for (name, package, file), unstorable, given in self._receive(f"running {script}", seconds)
+        ]
