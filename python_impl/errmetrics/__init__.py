@@ -11,7 +11,22 @@ A zero denominator gives inf or nan and an `UndefinedMetricWarning`, never an ep
 
 from errmetrics.evaluation import UndefinedMetricWarning
 from errmetrics.scoring import score
-from errmetrics.textbook import bias, mae, mape, mase, mdae, mse, msle, nmae, nrmse, nse, rmse, rmsle, smape, wape
+from errmetrics.textbook import (
+    bias,
+    mae,
+    mape,
+    mase,
+    mdae,
+    mse,
+    msle,
+    nmae,
+    nrmse,
+    nse,
+    rmse,
+    rmsle,
+    smape,
+    wape,
+)
 
 __all__ = [
     "UndefinedMetricWarning",

@@ -36,7 +36,7 @@ class BlockPairs(Pairs):
         self.drop, self.notes = drop, notes
         self.centre = centre  # If set, it stands in for every prediction.
 
-    def _block(self, actual: Column, predicted: Column, weights: Any) -> tuple[Floats, Floats, Any]:
+    def _block(self, actual: Column, predicted: Column, weights: Any) -> tuple[Floats, Any, Any]:
         actual, predicted = floats(actual), floats(predicted)
         kept = None
         if self.drop:

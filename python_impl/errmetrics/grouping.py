@@ -76,7 +76,9 @@ def _run_starts(keys: pd.DataFrame) -> Codes | None:
             if values.dtype == object:  # May hold pd.NA, which NumPy cannot compare.
                 values = pd.factorize(values)[0]
             differs = values[1:] != values[:-1]
-            changed[1:] |= differs if isinstance(differs, np.ndarray) else differs.to_numpy(bool, na_value=True)
+            changed[1:] |= (
+                differs if isinstance(differs, np.ndarray) else differs.to_numpy(bool, na_value=True)
+            )
         return changed
 
     if changes(keys.iloc[:BLOCK]).mean() * _SHORTEST_MEAN_RUN > 1:
@@ -88,7 +90,7 @@ def _number(keys: pd.DataFrame) -> tuple[Codes, pd.DataFrame]:
     first = keys.iloc[:, 0]
     if keys.shape[1] == 1 and first.dtype == np.intp and 0 <= first.min() <= first.max() < len(keys):
         # Small whole numbers index a table directly, with no hashing.
-        values = first.to_numpy()
+        values = first.to_numpy(np.intp)
         present = np.bincount(values) > 0
         codes = values if present.all() else (present.cumsum() - 1).take(values)
         return codes, pd.DataFrame({first.name: present.nonzero()[0]})

@@ -47,7 +47,7 @@ class GroupPairs(Pairs):
         """Return a pandas grouping that skips the rows left out."""
         if self.left_out is not None:
             values = np.where(self.left_out, np.nan, values)
-        codes = pd.Categorical.from_codes(self.grouping.codes, pd.RangeIndex(self.grouping.size))
+        codes: Any = pd.Categorical.from_codes(self.grouping.codes, pd.RangeIndex(self.grouping.size))
         return pd.Series(values, copy=False).groupby(codes, observed=False)
 
     @cached_property

@@ -110,7 +110,7 @@ def _formula(name: str, weighted: bool, season: int) -> Callable[..., formulas.V
 
 
 def _require_columns(frame: "pd.DataFrame", names: list[Hashable]) -> None:
-    columns = list(frame.columns)
+    columns: list[Hashable] = list(frame.columns)
     for name in names:
         if columns.count(name) != 1:
             problem = "more than one column" if name in columns else "no column"

@@ -61,7 +61,9 @@ class Child:
 
         return cls(execute, quiet)
 
-    def _become(self, serve: Callable[[Connection], None], theirs: Connection, watched: int, output: int) -> NoReturn:
+    def _become(
+        self, serve: Callable[[Connection], None], theirs: Connection, watched: int, output: int
+    ) -> NoReturn:
         try:
             os.setsid()
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -99,7 +101,9 @@ class Child:
         self._output.seek(max(self._output.seek(0, os.SEEK_END) - 600, 0))
         output = self._output.read().decode(errors="replace").strip()
         status = self.close()
-        how = f"was killed by {signal.Signals(-status).name}" if status < 0 else f"exited with status {status}"
+        how = (
+            f"was killed by {signal.Signals(-status).name}" if status < 0 else f"exited with status {status}"
+        )
         return ChildEnded(how, output)
 
     def close(self) -> int:

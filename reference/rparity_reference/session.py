@@ -30,7 +30,9 @@ class RFunction(NamedTuple):
     code: str = ""
 
     def __str__(self) -> str:
-        return self.code or (f"{self.script.name}:{self.name}" if self.script else f"{self.package}::{self.name}")
+        return self.code or (
+            f"{self.script.name}:{self.name}" if self.script else f"{self.package}::{self.name}"
+        )
 
 
 class CapturedCall(NamedTuple):
@@ -59,10 +61,18 @@ def find_r_home() -> Path:
 class RSession:
     """R without the user's profile, workspace or locale. `timeout` is the longest that R may be silent."""
 
-    def __init__(self, library: Path | None = None, timeout: float | None = None, quiet: bool = True) -> None:
+    def __init__(
+        self,
+        library: Path | None = None,
+        timeout: float | None = None,
+        folder: Path = Path(),
+        quiet: bool = True,
+    ) -> None:
+        """`library` is searched first for packages, and scripts run in `folder`."""
         if library is not None and not library.is_dir():
             raise CouldNotCheck(f"The R library {library} is not a folder.")
         self.library, self._timeout, self._quiet = library, timeout or DEFAULT_TIMEOUT, quiet
+        self._folder = str(folder.resolve())
         self._child: Child | None = None
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._runtime = ["", ""]
@@ -98,7 +108,9 @@ class RSession:
             "LANGUAGE": "en",
             "NO_COLOR": "1",
         }
-        self._child = child = Child.running("rparity_reference.worker", environment, self._scratch.name, self._quiet)
+        self._child = child = Child.running(
+            "rparity_reference.worker", environment, self._scratch.name, self._quiet
+        )
         self._runtime = self._receive(f"starting from {home}", max(self._timeout, _START_UP_SECONDS))
         if self.library:
             self._ask("setting its library", "use_library", str(self.library.resolve()))
@@ -133,7 +145,9 @@ class RSession:
 
     def _ask(self, doing: str, operation: str, *arguments: object) -> Any:
         self._send(operation, arguments)
-        return self._receive(doing, max(self._timeout, _START_UP_SECONDS if operation == "installed_version" else 0))
+        return self._receive(
+            doing, max(self._timeout, _START_UP_SECONDS if operation == "installed_version" else 0)
+        )
 
     def version(self, package: str) -> str | None:
         """Return the version of the loaded namespace, or None if the package is not installed."""
@@ -144,13 +158,18 @@ class RSession:
             return self._chosen[1]
         if function.package and not self.version(function.package):
             raise CouldNotCheck(
-                f'The R package {function.package} is not installed. In R, run install.packages("{function.package}"), '
+                f"The R package {function.package} is not installed. In R, run "
+                f'install.packages("{function.package}"), '
                 "or name its library with --r-library."
             )
         if function.script:
-            request = ["choose_in_script", os.getcwd(), str(function.script.resolve()), function.name]
+            request = ["choose_in_script", self._folder, str(function.script.resolve()), function.name]
         else:
-            request = ["choose_code", function.code] if function.code else ["choose_export", function.package, function.name]
+            request = (
+                ["choose_code", function.code]
+                if function.code
+                else ["choose_export", function.package, function.name]
+            )
         self._chosen = None
         self._chosen = function, self._ask(f"loading {function}", *request)
         return self._chosen[1]
@@ -159,7 +178,11 @@ class RSession:
         """Describe `function`. For a script, that names the packages loaded so far."""
         parameters, required = self._choose(function)
         packages = self._ask("listing packages", "users_packages") if function.script else [function.package]
-        versions = {package: self.version(package) or "" for package in packages if package}
+        versions = {
+            package: self.version(package) or ""
+            for package in packages
+            if package not in ("", "base", "stats")
+        }
         runtime, platform = self._runtime
         return Header(str(function), runtime, platform, versions, tuple(parameters), tuple(required))
 
@@ -182,7 +205,7 @@ class RSession:
         self, script: Path, names: Sequence[str], arguments: Sequence[str], seconds: float | None
     ) -> list[CapturedCall]:
         """Run `script` and return the calls that it made to the functions named."""
-        self._send("capture", (os.getcwd(), str(script), names, arguments))
+        self._send("capture", (self._folder, str(script), names, arguments))
         return [
             CapturedCall(RFunction(name, package, Path(file) if file else None), given, unstorable)
             for (name, package, file), unstorable, given in self._receive(f"running {script}", seconds)

@@ -11,7 +11,7 @@ _KINDS = {"double": 1, "integer": 2, "logical": 3, "character": 4, "list": 5}
 
 
 class Tape(NamedTuple):
-    """Each vector has a kind and a size; a list's members follow it. A call's names are one of `signatures`."""
+    """Each vector has a kind and a size, and a list's members follow it. `signatures` name the arguments."""
 
     kinds: list[int]
     sizes: list[int]

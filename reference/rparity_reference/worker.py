@@ -83,7 +83,9 @@ class _Bridge:
         def integers(values: list[int]) -> Any:
             return r.IntSexpVector.from_memoryview(memoryview(np.array(values or [0], np.int32)))
 
-        numbers = r.FloatSexpVector.from_memoryview(memoryview(tape.numbers if len(tape.numbers) else np.zeros(1)))
+        numbers = r.FloatSexpVector.from_memoryview(
+            memoryview(tape.numbers if len(tape.numbers) else np.zeros(1))
+        )
         signatures = r.ListSexpVector([self._strings(names) for names in tape.signatures])
         pieces = integers(tape.kinds), integers(tape.sizes), numbers, self._strings(tape.texts)
         self.call("unpack", *pieces, signatures, integers(tape.signature_of_call))

@@ -63,6 +63,6 @@ def IQR(x: object, na_rm: bool = False, type: int = 7) -> float:
 
 
 def round(x: object, digits: float = 0) -> Floats | float:
-    """Round as R 4 does, which on decimal ties is neither Python's way nor NumPy's. A number gives a float."""
+    """Round as R 4 does, which on ties is neither Python's way nor NumPy's. A number gives a float."""
     values = MODELS["round"].vector(x, digits=digits)
     return values if hasattr(x, "__len__") else float(values[0])

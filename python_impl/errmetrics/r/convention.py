@@ -22,7 +22,16 @@ class Convention(NamedTuple):
     swapped: bool = False
     # Missing and undefined values
     missing: Literal[
-        "propagate", "propagate-first", "refuse", "refuse-anyway", "refuse-actual", "drop", "drop-separately", "counted", "zero", "int-min"
+        "propagate",
+        "propagate-first",
+        "refuse",
+        "refuse-anyway",
+        "refuse-actual",
+        "drop",
+        "drop-separately",
+        "counted",
+        "zero",
+        "int-min",
     ] = "propagate"
     warns_of_missing: bool = False
     unpaired_kept: bool = False

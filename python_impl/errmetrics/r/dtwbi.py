@@ -17,7 +17,8 @@ MODELS = {
     "compute_sim": Model(agreement.similarity, _BY_RANGE._replace(flat="matches")),
     "compute_fsd": Model(agreement.fractional_sd, _FRACTIONAL._replace(equal_sds_compare_means=True)),
     "compute_fb": Model(
-        agreement.fractional_bias, _FRACTIONAL._replace(zero_means_compare_ranges=True, integers_overflow=True)
+        agreement.fractional_bias,
+        _FRACTIONAL._replace(zero_means_compare_ranges=True, integers_overflow=True),
     ),
     "compute_fa2": Model(
         agreement.within_factor_of_two,

@@ -31,7 +31,9 @@ MODELS = {
     "fbeta_score": Model(classification.f_beta, _HITS),
     "f1": Model(classification.f1, _INDEXING._replace(f1_of_sets=True)),
     "apk": Model(ranking.average_precision, _RANKING),
-    "mapk": Model(ranking.mean_average_precision, _RANKING._replace(lengths="truncate-predicted", empty="zero")),
+    "mapk": Model(
+        ranking.mean_average_precision, _RANKING._replace(lengths="truncate-predicted", empty="zero")
+    ),
     "ScoreQuadraticWeightedKappa": Model(
         kappa.quadratic_kappa, Convention(lengths="recycle-multiples", empty="allow", off_scale_dropped=True)
     ),
@@ -189,9 +191,13 @@ def mapk(k: float, actual: object, predicted: object) -> float:
     return MODELS["mapk"].number(as_list(actual, "actual"), as_list(predicted, "predicted"), k=k)
 
 
-def ScoreQuadraticWeightedKappa(rater_a: object, rater_b: object, min_rating: float | None = None, max_rating: float | None = None) -> float:
+def ScoreQuadraticWeightedKappa(
+    rater_a: object, rater_b: object, min_rating: float | None = None, max_rating: float | None = None
+) -> float:
     """Quadratic weighted kappa. The scale runs from the lowest to the highest rating unless given."""
-    return MODELS["ScoreQuadraticWeightedKappa"].number(rater_a, rater_b, min_rating=min_rating, max_rating=max_rating)
+    return MODELS["ScoreQuadraticWeightedKappa"].number(
+        rater_a, rater_b, min_rating=min_rating, max_rating=max_rating
+    )
 
 
 def MeanQuadraticWeightedKappa(kappas: object, weights: object = None) -> float:

@@ -140,7 +140,7 @@ class Model(NamedTuple):
 
     def _answer(self, vectors: Sequence[object], na_rm: bool, options: Mapping[str, Any]) -> Any:
         if len(vectors) == 2:
-            refuse_reordered(*vectors)
+            refuse_reordered(vectors[0], vectors[1])
         names = ("actual", "predicted") if len(vectors) == 2 else ("the input",)
         call = Call(self.rules(na_rm))
         value = call.run(self.formula, list(map(as_vector, vectors, names)), options)

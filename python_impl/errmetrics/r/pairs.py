@@ -31,7 +31,10 @@ class ConventionalPairs(Pairs):
         if self.rules.lengths == "truncate-predicted":
             self.own = self.actual, self.predicted
         self.paired = len(self.actual)
-        if missing in ("drop", "counted") and (gaps := np.isnan(self.actual) | np.isnan(self.predicted)).any():
+        if (
+            missing in ("drop", "counted")
+            and (gaps := np.isnan(self.actual) | np.isnan(self.predicted)).any()
+        ):
             self.actual, self.predicted = self.actual[~gaps], self.predicted[~gaps]
             if self.rules.unpaired_kept:
                 self.own = self.own[0][~actual.gaps()], self.own[1][~predicted.gaps()]
@@ -57,7 +60,7 @@ class ConventionalPairs(Pairs):
         if overflows:
             sizes = with_na(sizes, self.call.overflowed(sizes))
         signed = actual + predicted if term.denominator is terms.pair_size else actual
-        return self._quotients(values, signed if self.rules.signed else sizes, signed)
+        return np.asarray(self._quotients(values, signed if self.rules.signed else sizes, signed))
 
     def _squared_logs(self) -> Floats:
         lowest = np.fmin.reduce(np.concatenate(self.own), initial=0)

@@ -79,9 +79,9 @@ class RNG:
         """Return the next `count` indices below `n`."""
         if self._rounding:
             if n <= INTEGER_MAX:
-                return (n * self.runif(count)).astype(np.int64)
+                return np.array(n * self.runif(count), dtype=np.int64)
             coarse, fine = self.runif(2 * count).reshape(-1, 2).T
-            return np.asarray(n * ((np.floor(2**25 * coarse) + fine) / 2**25)).astype(np.int64)
+            return np.array(n * ((np.floor(2**25 * coarse) + fine) / 2**25), dtype=np.int64)
         result, filled = np.empty(count, np.int64), 0
         while filled < count:  # Never more tries than are still needed, so none is drawn in vain.
             tries = self._tries(_bits(n), min(count - filled, _BATCH))
@@ -141,6 +141,10 @@ def _bits(n: int) -> int:
 
 
 def _whole(name: str, value: Any, lowest: float, highest: float) -> int:
-    if not isinstance(value, int | float | np.number) or not lowest <= value <= highest or value % 1:
+    if (
+        not isinstance(value, int | float | np.integer | np.floating)
+        or not lowest <= value <= highest
+        or value % 1
+    ):
         raise ValueError(f"{name} must be a whole number from {lowest:.0f} to {highest:.0f}; got {value!r}")
     return int(value)

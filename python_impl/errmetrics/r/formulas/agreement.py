@@ -45,7 +45,9 @@ def _fractional_gap(pairs: ConventionalPairs, actual: Value, predicted: Value) -
 def _means(pairs: ConventionalPairs) -> list[Value]:
     if pairs.rules.plain_sums:
         return [values.sum() / np.float64(len(values)) for values in pairs.own]
-    return [arithmetic.mean(values, given.is_whole) for values, given in zip(pairs.own, pairs.given, strict=True)]
+    return [
+        arithmetic.mean(values, given.is_whole) for values, given in zip(pairs.own, pairs.given, strict=True)
+    ]
 
 
 @paired

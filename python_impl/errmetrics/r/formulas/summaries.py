@@ -77,7 +77,9 @@ def _nearest_double(sizes: Floats, digits: int) -> Floats:
     below, above = floor / scale / extra, np.ceil(scaled) / scale / extra
     to_below, to_above = sizes - below, above - sizes
     half = floor / 2
-    rounded = np.where((to_below < to_above) | ((to_below == to_above) & (half == np.floor(half))), below, above)
+    rounded = np.where(
+        (to_below < to_above) | ((to_below == to_above) & (half == np.floor(half))), below, above
+    )
     # Digits beyond the 15 that a double holds change nothing.
     too_fine = digits + (np.frexp(sizes)[1] - 0.5) * math.log10(2) > 15
     return np.where(too_fine | ~np.isfinite(sizes), sizes, rounded)

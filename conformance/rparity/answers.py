@@ -1,0 +1,105 @@
+"""Where a built-in reference's answers come from: its recording, or the real thing."""
+
+import importlib.metadata
+import platform
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from rparity.cases import Case
+from rparity.catalogue.reference import Reference
+from rparity_fixtures import CouldNotCheck, Outcome
+from rparity_reference.recording import SHIPPED, Header, Recording
+
+if TYPE_CHECKING:
+    from rparity_reference.session import RSession
+
+
+class Answers(NamedTuple):
+    header: Header
+    outcomes: list[Outcome]
+
+    def as_recording(self, cases: Sequence[Case]) -> Recording:
+        pairs = zip(cases, self.outcomes, strict=True)
+        return Recording.of(self.header, ((case.id, case.hash, outcome) for case, outcome in pairs))
+
+
+class Source(Protocol):
+    def answer(self, reference: Reference, cases: Sequence[Case]) -> Answers: ...
+
+
+class Recorded:
+    """Answers from the recordings under `folder`."""
+
+    def __init__(self, folder: Path = SHIPPED) -> None:
+        self._folder = folder
+
+    def answer(self, reference: Reference, cases: Sequence[Case]) -> Answers:
+        path = reference.recording_path(self._folder)
+        again = f"Record it again: rparity record {reference.name}"
+        try:
+            recording = Recording.read(path)
+        except CouldNotCheck as error:
+            raise CouldNotCheck(f"{error} {again}") from None
+        known = recording.by_input()
+        for case in cases:
+            if case.hash not in known:
+                raise CouldNotCheck(
+                    f"{path} is stale: the input of {case.id!r} is new or has changed. {again}"
+                )
+        return Answers(recording.header, [known[case.hash] for case in cases])
+
+
+class Live:
+    """Answers from R, or from the Python library itself."""
+
+    def __init__(self, session: "RSession") -> None:
+        self.session = session
+
+    def version(self, reference: Reference) -> str | None:
+        """Return the installed version of the reference's package, "" for base R, or None."""
+        if not reference.python:
+            return self.session.version(reference.package) if reference.package else ""
+        try:
+            return importlib.metadata.version(reference.package)
+        except importlib.metadata.PackageNotFoundError:
+            return None
+
+    def has(self, reference: Reference) -> bool:
+        version = self.version(reference)
+        return version == reference.pinned if reference.pinned else version is not None
+
+    def answer(self, reference: Reference, cases: Sequence[Case]) -> Answers:
+        from rparity_reference.session import RFunction
+
+        if reference.pinned and not self.has(reference):
+            raise CouldNotCheck(
+                f"{reference.label} is not the installed version. Name a library that holds it with "
+                "--r-library, or run without --live."
+            )
+        if reference.python:
+            return self._from_python(reference, cases)
+        package = reference.package or ("" if reference.r_code else reference.label)
+        function = RFunction(reference.function, package, code=reference.r_code)
+        outcomes = list(self.session.answer(function, [case.arguments for case in cases]))
+        return Answers(self.session.header(function), outcomes)
+
+    def _from_python(self, reference: Reference, cases: Sequence[Case]) -> Answers:
+        assert reference.python
+        if (version := self.version(reference)) is None:
+            raise CouldNotCheck(f"{reference.package} is not installed: pip install {reference.package}")
+        outcomes = []
+        with warnings.catch_warnings(action="ignore"):
+            for case in cases:
+                try:
+                    outcomes.append(
+                        Outcome((float(reference.python(*(x.values.copy() for x in case.vectors))),))
+                    )
+                except (ValueError, IndexError) as error:
+                    outcomes.append(Outcome(error=f"{type(error).__name__}: {error}".partition("\n")[0]))
+        runtime, machine = (
+            f"Python {platform.python_version()}",
+            f"{platform.machine()}-{platform.system().lower()}",
+        )
+        return Answers(Header(reference.name, runtime, machine, {reference.package: version}), outcomes)

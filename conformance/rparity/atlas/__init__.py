@@ -1,0 +1,1 @@
+"""The atlas, and `rparity explain`: pages made from the declarations and recordings that the tests use."""

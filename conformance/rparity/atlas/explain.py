@@ -1,0 +1,59 @@
+"""`rparity explain`: one card from the atlas, by name."""
+
+from rparity.atlas import lists
+from rparity.atlas.cards import difference_card, function_card
+from rparity.atlas.metric_page import metric_page
+from rparity.atlas.survey import Survey, of_metric
+from rparity.catalogue import REFERENCES
+from rparity.catalogue.choices import CHOICES, DIFFERENCES, all_differences
+from rparity.catalogue.metrics import TEXTBOOK_METRICS
+from rparity.diagnosis.output import FLOAT32, FRACTION, SIGN
+from rparity.reports.document import Block, Facts, Heading, Paragraph
+from rparity_fixtures.errors import CouldNotCheck, suggestion
+
+_OTHER_CHOICES = CHOICES | {choice.id: choice for choice in (FLOAT32, FRACTION, SIGN)}
+
+
+def _listing() -> list[Block]:
+    kinds = [
+        (kind, ", ".join(item.id for item in DIFFERENCES.values() if item.kind == kind))
+        for kind in lists.KINDS_OF_DIFFERENCE
+    ]
+    return [
+        Heading("Metrics"),
+        lists.metrics_table(),
+        Heading("Functions, named as package::function"),
+        lists.functions_by_package(),
+        Heading("Differences"),
+        Facts(kinds),
+    ]
+
+
+def explain(name: str | None) -> list[Block]:
+    if name is None:
+        return _listing()
+    wanted = name.strip().lower()
+    if wanted in TEXTBOOK_METRICS:
+        return metric_page(Survey(of_metric(wanted)), wanted)
+    if difference := DIFFERENCES.get(wanted):
+        return difference_card(
+            Survey(item for item in REFERENCES.values() if difference in all_differences(item)), difference
+        )
+    if choice := _OTHER_CHOICES.get(wanted):
+        return [Heading(choice.id, 1), Paragraph(f"A cause that verify names: the port {choice.does}.")]
+    if references := [
+        item
+        for item in REFERENCES.values()
+        if wanted in (item.name.lower(), item.function.lower(), item.label.lower())
+    ]:
+        survey = Survey(references)
+        return [block for reference in references for block in function_card(survey, reference)]
+    known = [
+        *TEXTBOOK_METRICS,
+        *_OTHER_CHOICES,
+        *REFERENCES,
+        *(item.function for item in REFERENCES.values()),
+    ]
+    raise CouldNotCheck(
+        f"Nothing is called {name!r}.{suggestion(name, known)} `rparity explain` lists every name."
+    )

@@ -1,0 +1,81 @@
+"""`rparity capture`: turn the real calls that an R script makes into cases."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from rparity.notation import counted
+from rparity.ports.binding import role_of
+from rparity.verification.in_house import name_in_project
+from rparity.verification.settings import project_root
+from rparity.verification.target import private_folder, slug
+from rparity_fixtures import Arguments, CouldNotCheck, Fixture, input_hash, write_fixtures
+from rparity_reference.session import CapturedCall, RSession
+
+
+def _fixtures(calls: Sequence[Arguments]) -> list[Fixture]:
+    """Return the distinct calls. R has no scalars, so an argument that is always one value counts as one."""
+    vectors = {
+        name
+        for call in calls
+        for name, value in call.items()
+        if len(value) != 1 or value.type == "list" or role_of(name)
+    }
+    distinct = {input_hash(call): call for call in calls}
+    return [
+        Fixture(
+            digest[:10], {name: replace(value, scalar=name not in vectors) for name, value in call.items()}
+        )
+        for digest, call in distinct.items()
+    ]
+
+
+def capture(
+    script: Path,
+    functions: Sequence[str],
+    arguments: Sequence[str] = (),
+    folder: Path | None = None,
+    library: Path | None = None,
+    timeout: float | None = None,
+) -> list[str]:
+    """Run `script`, write a fixture file for each function, and return lines that say so."""
+    if not script.is_file():
+        raise CouldNotCheck(f"There is no R file {script}.")
+    with RSession(library, quiet=False) as session:
+        seen = session.capture(script, functions, arguments, timeout)
+    root = project_root(Path())
+    by_function: dict[str, list[CapturedCall]] = {}
+    for call in seen:
+        if call.function.name in functions or str(call.function) in functions:
+            by_function.setdefault(name_in_project(call.function, root), []).append(call)
+    for name in functions:
+        if not any(name in (calls[0].function.name, key) for key, calls in by_function.items()):
+            raise CouldNotCheck(
+                f"{script} ran and never called {name}, or {name} is a primitive, which cannot be watched."
+            )
+    for name, calls in by_function.items():
+        if all(call.unstorable for call in calls):
+            raise CouldNotCheck(
+                f"No call of {name} can be stored: its argument {calls[0].unstorable[0]!r} is not a plain "
+                "vector (a data frame, factor or function, say). Capture a function that it calls instead."
+            )
+    lines = []
+    for name, calls in by_function.items():
+        path = (folder or private_folder(root)) / slug(name)
+        fixtures = _fixtures([call.arguments for call in calls if not call.unstorable])
+        write_fixtures(path, fixtures)
+        lines.append(
+            f"{name}: {counted(len(calls), 'call')}, kept as {counted(len(fixtures), 'case')} in "
+            f"{os.path.relpath(path)}"
+        )
+        if lost := [call for call in calls if call.unstorable]:
+            lines.append(
+                f"  NOT kept: {counted(len(lost), 'call')} whose {lost[0].unstorable[0]!r} is not a plain "
+                "vector"
+            )
+        against = name_in_project(calls[0].function, Path.cwd())
+        command = ["--against", against, "--live", *(["--cases", str(path)] if folder else [])]
+        lines.append(f"  Next: rparity verify PORT {shlex.join(command)}")
+    return lines if folder else [*lines, "These hold your data, so git ignores them."]

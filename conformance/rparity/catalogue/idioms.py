@@ -1,0 +1,80 @@
+"""What people write out in R: formulas in base R, seeded draws, and a call to a masked function."""
+
+from typing import Any
+
+from errmetrics.r import ie2misc
+from errmetrics.r.convention import Convention
+from errmetrics.r.formulas import regression, streams
+from errmetrics.r.model import Model
+from rparity.catalogue.reference import ACTUAL_FIRST, Reference
+
+_BASE_R = Convention(lengths="recycle", empty="allow", integers_overflow=True)
+_MAE = "mean(abs(actual - predicted))"
+_RMSE = "sqrt(mean((actual - predicted)^2))"
+_NORMALISERS: dict[str, tuple[str, dict[str, Any]]] = {
+    "mean": ("mean(actual)", {"signed": True}),
+    "range": ("(max(actual) - min(actual))", {}),
+    "iqr": ("stats::IQR(actual)", {"missing": "refuse-actual"}),
+    "sd": ("stats::sd(actual)", {}),
+}
+
+
+def _formula(name: str, code: str, **differences: Any) -> Reference:
+    metric = name.partition("_")[0]
+    model = Model(getattr(regression, metric), _BASE_R._replace(**differences))
+    return Reference(
+        f"formula::{name}",
+        metric,
+        model,
+        ACTUAL_FIRST,
+        needs="",
+        r_code=f"function(actual, predicted) {code}",
+    )
+
+
+def _normalised(metric: str, error: str, by: str) -> Reference:
+    normaliser, differences = _NORMALISERS[by]
+    return _formula(f"{metric}_{by}", f"{error} / {normaliser}", normaliser=by, **differences)
+
+
+def _seeded(name: str, formula: Any, code: str, method: str = "", sampler: Any = "Rejection") -> Reference:
+    names = ("seed", "n", "size", "replace") if "size" in code else ("seed", "n")
+    seeding = f'suppressWarnings(set.seed(seed, sample.kind = "{sampler}"))'
+    return Reference(
+        f"seeded::{name}",
+        "stream",
+        Model(formula, Convention(sampler=sampler)),
+        {name: name for name in names},
+        suite="samples" if "size" in code else "draws",
+        needs="",
+        exact_call=method
+        and f'errmetrics.r.RNG(seed, sample_kind="{sampler}").{method}({", ".join(names[1:])})',
+        r_code=f"function({', '.join(names)}) {{ {seeding}; {code} }}",
+    )
+
+
+_SAMPLE = "sample.int(n, size, replace)"
+_SUCCESSIVE = f"c({_SAMPLE}, stats::rnorm(2), {_SAMPLE}, stats::runif(2))"
+
+REFERENCES = [
+    _formula("mape", "sum(abs(actual - predicted) / abs(actual)) / length(actual)", divisor="actual"),
+    _formula("wape", "sum(abs(actual - predicted)) / sum(abs(actual))"),
+    *(_normalised("nmae", _MAE, by) for by in ("mean", "range", "iqr")),
+    *(_normalised("nrmse", _RMSE, by) for by in _NORMALISERS),
+    _seeded("runif", streams.uniform, "stats::runif(n)", "runif"),
+    _seeded("rnorm", streams.normal, "stats::rnorm(n)", "rnorm"),
+    _seeded("sample.int", streams.sample, _SAMPLE, "sample_int"),
+    _seeded("sample.int.rounding", streams.sample, _SAMPLE, "sample_int", "Rounding"),
+    _seeded("successive", streams.successive, _SUCCESSIVE),
+    _seeded("successive.rounding", streams.successive, _SUCCESSIVE, sampler="Rounding"),
+    Reference(
+        "masked::mape",
+        "mape",
+        Model(regression.mape, ie2misc.MODELS["mape"].convention._replace(swapped=True)),
+        ACTUAL_FIRST,
+        needs="ie2misc",
+        exact_call="errmetrics.r.ie2misc.mape(actual, predicted)",
+        r_code='function(actual, predicted) { if (!"ie2misc" %in% .packages()) suppressMessages('
+        '{ library(Metrics); library(ie2misc) }); get("mape", globalenv())(actual, predicted) }',
+    ),
+]

@@ -1,0 +1,179 @@
+"""The metrics that references compute: their definitions, and the size of the terms that each one sums."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from errmetrics import terms
+
+
+def _nothing_cancels(*_: Any) -> float:
+    return 0.0
+
+
+def _unit(*_: Any) -> float:
+    return 1.0
+
+
+def _mean_size(values: Any) -> float:
+    sizes = np.abs(values[np.isfinite(values)])
+    return float((sizes / max(len(sizes), 1)).sum())
+
+
+def _of_term(term: terms.Term) -> Callable[[Any, Any], float]:
+    def size(actual: Any, predicted: Any) -> float:
+        length = max(len(actual), len(predicted)) if len(actual) and len(predicted) else 0
+        return _mean_size(term.of(np.resize(actual, length), np.resize(predicted, length)))
+
+    return size
+
+
+def _logs(*vectors: Any) -> float:
+    logs = np.abs(np.log1p(np.concatenate(vectors)))
+    return float(logs[np.isfinite(logs)].max(initial=0))
+
+
+def _squared_logs(actual: Any, predicted: Any) -> float:
+    length = max(len(actual), len(predicted))
+    gaps = np.sqrt(terms.SQUARED_LOG.of(np.resize(actual, length), np.resize(predicted, length)))
+    return _logs(actual, predicted) * float(gaps[np.isfinite(gaps)].max(initial=0))
+
+
+class Metric(NamedTuple):
+    """`cancelling` gives the size of the terms that cancel in the result, from the input vectors.
+
+    A metric with `latex` is one of the textbook API's, and has a page in the atlas.
+    """
+
+    title: str
+    formula: str
+    latex: str = ""
+    symmetric: bool = False
+    cancelling: Callable[..., float] = _nothing_cancels
+
+
+_MEAN = r"\frac{1}{n}\sum_{i=1}^{n}"
+_ABSOLUTE = r"\left|y_i-\hat{y}_i\right|"
+_SQUARED = r"\left(y_i-\hat{y}_i\right)^2"
+_LOGS = r"\left(\ln(1+y_i)-\ln(1+\hat{y}_i)\right)^2"
+_LOG_ERROR = "(log(1 + actual) − log(1 + predicted))²"
+_LOSS = "−(actual · log(predicted) + (1 − actual) · log(1 − predicted))"
+
+METRICS = {
+    "mae": Metric("Mean absolute error", "mean(|actual − predicted|)", _MEAN + _ABSOLUTE, True),
+    "mape": Metric(
+        "Mean absolute percentage error",
+        "mean(|actual − predicted| / |actual|)",
+        rf"{_MEAN}\frac{{{_ABSOLUTE}}}{{\left|y_i\right|}}",
+    ),
+    "smape": Metric(
+        "Symmetric mean absolute percentage error",
+        "mean(2 · |actual − predicted| / (|actual| + |predicted|))",
+        rf"{_MEAN}\frac{{2{_ABSOLUTE}}}{{\left|y_i\right|+\left|\hat{{y}}_i\right|}}",
+        True,
+    ),
+    "wape": Metric(
+        "Weighted absolute percentage error",
+        "Σ|actual − predicted| / Σ|actual|",
+        rf"\frac{{\sum_i{_ABSOLUTE}}}{{\sum_i\left|y_i\right|}}",
+    ),
+    "nmae": Metric(
+        "Normalised mean absolute error",
+        "MAE / normaliser of actual",
+        rf"\frac{{{_MEAN}{_ABSOLUTE}}}{{\text{{normaliser}}(y)}}",
+    ),
+    "mdae": Metric(
+        "Median absolute error", "median(|actual − predicted|)", rf"\text{{median}}_i{_ABSOLUTE}", True
+    ),
+    "mse": Metric("Mean squared error", "mean((actual − predicted)²)", _MEAN + _SQUARED, True),
+    "rmse": Metric(
+        "Root mean squared error", "√mean((actual − predicted)²)", rf"\sqrt{{{_MEAN}{_SQUARED}}}", True
+    ),
+    "nrmse": Metric(
+        "Normalised root mean squared error",
+        "RMSE / normaliser of actual",
+        rf"\frac{{\sqrt{{{_MEAN}{_SQUARED}}}}}{{\text{{normaliser}}(y)}}",
+    ),
+    "msle": Metric("Mean squared log error", f"mean({_LOG_ERROR})", _MEAN + _LOGS, True, _squared_logs),
+    "rmsle": Metric(
+        "Root mean squared log error", f"√mean({_LOG_ERROR})", rf"\sqrt{{{_MEAN}{_LOGS}}}", True, _logs
+    ),
+    "bias": Metric(
+        "Bias",
+        "mean(actual − predicted)",
+        rf"{_MEAN}\left(y_i-\hat{{y}}_i\right)",
+        cancelling=_of_term(terms.ERROR),
+    ),
+    "mase": Metric(
+        "Mean absolute scaled error",
+        "MAE / mean(|actual[t] − actual[t − season]|)",
+        rf"\frac{{{_MEAN}{_ABSOLUTE}}}{{\frac{{1}}{{n-m}}\sum_{{t=m+1}}^{{n}}\left|y_t-y_{{t-m}}\right|}}",
+    ),
+    "nse": Metric(
+        "Nash–Sutcliffe efficiency",
+        "1 − Σ(actual − predicted)² / Σ(actual − mean(actual))²",
+        rf"1-\frac{{\sum_i{_SQUARED}}}{{\sum_i\left(y_i-\bar{{y}}\right)^2}}",
+        cancelling=_unit,
+    ),
+    "ae": Metric("Absolute errors", "|actual − predicted|", symmetric=True),
+    "ape": Metric("Absolute percentage errors", "|actual − predicted| / |actual|"),
+    "se": Metric("Squared errors", "(actual − predicted)²", symmetric=True),
+    "sle": Metric("Squared log errors", _LOG_ERROR, symmetric=True, cancelling=_squared_logs),
+    "sse": Metric("Sum of squared errors", "Σ(actual − predicted)²", symmetric=True),
+    "percent_bias": Metric(
+        "Percent bias", "mean((actual − predicted) / |actual|)", cancelling=_of_term(terms.RELATIVE)
+    ),
+    "rae": Metric("Relative absolute error", "Σ|actual − predicted| / Σ|actual − mean(actual)|"),
+    "rse": Metric("Relative squared error", "Σ(actual − predicted)² / Σ(actual − mean(actual))²"),
+    "rrse": Metric("Root relative squared error", "√rse"),
+    "dr": Metric(
+        "Refined index of agreement",
+        "with E = Σ|actual − predicted| and D = 2 · Σ|actual − mean(actual)|: 1 − E/D if E ≤ D, else D/E − 1",
+        cancelling=_unit,
+    ),
+    "madstat": Metric("Mean absolute deviation", "mean(|x − mean(x)|)"),
+    "sim": Metric("Similarity", "mean(1 / (1 + |actual − predicted| / range of actual))"),
+    "fsd": Metric(
+        "Fractional standard deviation",
+        "2 · (sd(predicted) − sd(actual)) / (sd(predicted) + sd(actual))",
+        symmetric=True,
+        cancelling=_unit,
+    ),
+    "fb": Metric(
+        "Fractional bias",
+        "2 · (mean(predicted) − mean(actual)) / (mean(predicted) + mean(actual))",
+        symmetric=True,
+        cancelling=_unit,
+    ),
+    "fa2": Metric("Factor of two", "share of pairs with 0.5 ≤ predicted / actual ≤ 2", symmetric=True),
+    "ce": Metric("Classification error", "mean(actual ≠ predicted)", cancelling=_unit),
+    "accuracy": Metric("Accuracy", "mean(actual = predicted)", cancelling=_unit),
+    "ll": Metric("Log losses", _LOSS, cancelling=_unit),
+    "logLoss": Metric("Log loss", f"mean({_LOSS})", cancelling=_unit),
+    "auc": Metric("Area under the ROC curve", "P(score of a positive > score of a negative), ties as ½"),
+    "precision": Metric("Precision", "true positives / predicted positives"),
+    "recall": Metric("Recall", "true positives / actual positives"),
+    "fbeta_score": Metric("F-beta score", "(1 + β²) · precision · recall / (β² · precision + recall)"),
+    "f1": Metric("F1 score", "2 · precision · recall / (precision + recall)"),
+    "apk": Metric("Average precision at k", "Σ precision at each first hit in the top k / relevant items"),
+    "mapk": Metric("Mean average precision at k", "mean(apk) over queries"),
+    "ScoreQuadraticWeightedKappa": Metric(
+        "Quadratic weighted kappa", "1 − observed / expected squared disagreement", cancelling=_unit
+    ),
+    "MeanQuadraticWeightedKappa": Metric(
+        "Mean of kappas", "tanh(weighted mean(atanh(kappa)))", cancelling=_unit
+    ),
+    "sum": Metric("Sum", "Σx", cancelling=lambda x: _mean_size(x) * len(x)),
+    "mean": Metric("Mean", "Σx / n", cancelling=_mean_size),
+    "sd": Metric("Standard deviation", "√(Σ(x − mean(x))² / (n − 1))"),
+    "median": Metric("Median", "the middle value, or the mean of the middle two"),
+    "quantile": Metric("Quantiles", "Hyndman and Fan's types 1 to 9; type 7 by default"),
+    "IQR": Metric("Interquartile range", "quantile(x, 0.75) − quantile(x, 0.25)"),
+    "round": Metric("Rounding", "the nearest number with that many decimals"),
+    "min": Metric("Minimum", "the smallest value"),
+    "max": Metric("Maximum", "the largest value"),
+    "stream": Metric("Seeded draws", "the draws that follow set.seed(seed)"),
+}
+
+TEXTBOOK_METRICS = [key for key, metric in METRICS.items() if metric.latex]

@@ -1,0 +1,1 @@
+"""`rparity check`: errmetrics against R, on every fixture and every declared claim."""

@@ -1,0 +1,1 @@
+"""Read a user's numbers from CSV, TSV, Excel or Parquet."""

@@ -1,0 +1,116 @@
+"""Read columns of numbers from a data file, whole or by group."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import compute
+
+from rparity.data.delimited import read_delimited
+from rparity.data.header import MOST_ROWS, is_header, locate, no_header
+from rparity.data.numbers import as_doubles, labels, parse_numbers
+from rparity.notation import one_line
+from rparity_fixtures import CouldNotCheck, Vector
+
+LARGEST_FILE = 4 * 2**30
+MOST_GROUPS = 1_000_000
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_SUMMARY = re.compile(r"(?i)(grand |sub)?totals?:?|sum|mean|average")
+
+
+def _read_parquet(path: Path, wanted: Sequence[str]) -> list[Any]:
+    from pyarrow import parquet
+
+    with parquet.ParquetFile(path) as file:
+        names = file.schema_arrow.names
+        if not is_header(names, wanted):
+            raise no_header([names], wanted)
+        _require_rows(file.metadata.num_rows)
+        chosen = [names[place] for place in locate(names, wanted)]
+        table = file.read(list(dict.fromkeys(chosen)))
+    return [table[name] for name in chosen]
+
+
+def _require_rows(count: int) -> None:
+    if not 0 < count <= MOST_ROWS:
+        raise CouldNotCheck(f"it has {count:,} rows of data, and there must be from 1 to {MOST_ROWS:,}.")
+
+
+def _data_rows(table: Any, places: list[int]) -> list[Any]:
+    """Return the columns at `places` without the empty rows, and refuse a closing row of totals."""
+    filled = reduce(
+        compute.or_, (compute.not_equal(compute.utf8_trim_whitespace(c), "") for c in table.columns)
+    )
+    if not compute.all(filled).as_py():
+        table = table.filter(filled)
+    _require_rows(table.num_rows)
+    for column in table.columns:
+        last = column[-1].as_py()
+        if _SUMMARY.fullmatch(last.strip()) and compute.index(column, last).as_py() == table.num_rows - 1 > 0:
+            raise CouldNotCheck(
+                f"its last row is labelled {last!r}, and so may be no observation. Delete or rename it."
+            )
+    return [table.column(place) for place in places]
+
+
+def _read(path: Path, wanted: Sequence[str], sheet: str | None) -> tuple[list[Any], bool]:
+    if path.stat().st_size > LARGEST_FILE:
+        raise CouldNotCheck("it is past the limit of 4 GiB.")
+    if path.suffix.lower() in (".parquet", ".pq"):
+        return _read_parquet(path, wanted), False
+    if path.suffix.lower() in _WORKBOOKS:
+        from rparity.data.excel import read_workbook
+
+        return _data_rows(*read_workbook(path, wanted, sheet)), False
+    table, places, separator = read_delimited(path, wanted)
+    return _data_rows(table, places), separator == ";"
+
+
+def _split(numbers: Mapping[str, Any], keys: Any) -> dict[str, dict[str, Vector]]:
+    encoded = labels(keys).combine_chunks().dictionary_encode()
+    if len(encoded.dictionary) > MOST_GROUPS:
+        raise CouldNotCheck(f"it has {len(encoded.dictionary):,} groups, past the limit of {MOST_GROUPS:,}.")
+    codes = encoded.indices.to_numpy()
+    order, ends = codes.argsort(kind="stable"), np.bincount(codes).cumsum().tolist()
+    ordered = {key: values[order] for key, values in numbers.items()}
+    return {
+        label: {key: Vector.of(values[start:end]) for key, values in ordered.items()}
+        for label, start, end in zip(encoded.dictionary.to_pylist(), [0, *ends], ends, strict=False)
+    }
+
+
+def read_groups(
+    path: Path,
+    columns: Mapping[str, str],
+    by: str | None = None,
+    sheet: str | None = None,
+    decimal: str | None = None,
+) -> dict[str, dict[str, Vector]]:
+    """Return each group's vectors, keyed as `columns` is. Without `by` there is one group, named ""."""
+    try:
+        read, semicolons = _read(path, [*columns.values(), *([by] if by else [])], sheet)
+        raw = dict(zip(columns.values(), read, strict=False))
+        is_number = {
+            name: pa.types.is_floating(c.type) or pa.types.is_integer(c.type) for name, c in raw.items()
+        }
+        texts = {name: column.cast(pa.string()) for name, column in raw.items() if not is_number[name]}
+        parsed = parse_numbers(texts, decimal, semicolons)
+        numbers = {
+            key: as_doubles(raw[name]) if is_number[name] else parsed[name] for key, name in columns.items()
+        }
+        return (
+            _split(numbers, read[-1])
+            if by
+            else {"": {key: Vector.of(values) for key, values in numbers.items()}}
+        )
+    except CouldNotCheck as error:
+        reason = str(error)
+    except UnicodeDecodeError:
+        reason = "it is not UTF-8 text. Save it as CSV UTF-8, .xlsx or .parquet."
+    except (OSError, pa.ArrowException) as error:
+        reason = f"{one_line(getattr(error, 'strerror', None) or str(error), 200)}."
+    raise CouldNotCheck(f"Cannot read {path}: {reason}")

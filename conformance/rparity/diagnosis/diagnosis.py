@@ -1,0 +1,170 @@
+"""From observations to the causes of each mismatch."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+
+from rparity.cases import Case
+from rparity.catalogue.choices import Choice
+from rparity.comparison import by_name
+from rparity.diagnosis.hypothesis import Hypothesis, Judge, Observation, reduced
+from rparity.diagnosis.output import OUTPUT_FIELDS
+from rparity.diagnosis.patterns import Pattern, find_patterns
+from rparity.diagnosis.predictors import Predictor, complete_pairs, nonzero_actuals
+from rparity.diagnosis.search import Search
+from rparity.reports.report import Cause
+from rparity_fixtures import Outcome
+
+UNEXPLAINED = "unexplained"
+_SAMPLE = 150  # Of each: the cases that agree, and those that do not.
+_MOST_PROBES = 200
+
+# What is left when no hypothesis fits. None predicts a value, so none can be accepted.
+_LAST_RESORTS = {
+    "hangs": ("{0} does not return.", "Find the loop that this input never leaves, or raise --timeout."),
+    "exits": (
+        "{0} ends the process.",
+        "Raise an exception in place of exiting, and look for crashes in C code.",
+    ),
+    "not-a-number": (
+        "{0} returns something other than numbers.",
+        "Return a number, an array or a dict of them.",
+    ),
+    "changes-inputs": ("{0} changes the arrays that it is given.", "Work on a copy."),
+    "raises": ("{0} raises an error where {1} answers.", "Run it on the witness to see the traceback."),
+    "shape-differs": (
+        "{0} returns other names, or another number of values, than {1}.",
+        "Return the same values, in the same order or under the same names.",
+    ),
+    "missing-values-differ": (
+        "{0} and {1} agree once incomplete pairs are removed, and treat those differently.",
+        "Compare what each does with missing values: the divisor, and any mean or range.",
+    ),
+    "zeros-differ": (
+        "{0} and {1} agree once zero actuals are removed, and treat those differently.",
+        "Compare what each does at a zero denominator: an epsilon, a mask or a special case.",
+    ),
+    UNEXPLAINED: (
+        "No known cause predicts these outcomes.",
+        "Step through the witness on both sides. To leave a kind of input out of the claim, --skip its tag.",
+    ),
+}
+
+
+def note_cause(causes: dict[str, Cause], cause: Cause) -> None:
+    """Add a cause. If the reference's side of it varies with options, only what is common is kept."""
+    known = causes.setdefault(cause.id, cause)
+    if known != cause:
+        same = known.sentence == cause.sentence
+        causes[cause.id] = known._replace(
+            sentence=cause.sentence if same else cause.sentence.partition("; ")[0].rstrip(".") + ".",
+            ties=tuple(tie for tie in known.ties if tie in cause.ties),
+        )
+
+
+class _Explanation:
+    """The best hypothesis for the cases that share one predictor."""
+
+    def __init__(self, judge: Judge, observations: Sequence[Observation], names: tuple[str, str]) -> None:
+        self.judge, self._names = judge, names
+        self._observations = [seen for seen in observations if not seen.got.fault]
+        by_size = sorted(
+            self._observations, key=lambda seen: (seen.case.id.startswith("fuzz-"), seen.case.size)
+        )
+        verdicts = [(seen, judge.fits(seen, {})) for seen in by_size]
+        sample = [[seen for seen, right in verdicts if right is wanted][:_SAMPLE] for wanted in (True, False)]
+        self._search = Search(judge, [*sample[0], *sample[1]])
+        self.hypothesis: Hypothesis = self._search.run() if sample[1] else {}
+        self.cause = cache(self._describe)
+
+    @cached_property
+    def patterns(self) -> list[Pattern]:
+        return find_patterns(self._observations, *self._names)
+
+    def needed(self, seen: Observation) -> list[Choice] | None:
+        """Return the fewest changes of the hypothesis that explain `seen`, if it does."""
+        if not self.judge.fits(seen, self.hypothesis):
+            return None
+        hypothesis = self.hypothesis
+        for change in reversed(list(self.hypothesis.values())):
+            if self.judge.fits(seen, rest := reduced(hypothesis, change)):
+                hypothesis = rest
+        return list(hypothesis.values())
+
+    def _describe(self, change: Choice) -> Cause:
+        subject, other = self._names
+        ties = self._search.ties(self.hypothesis, change)
+        if change.field in OUTPUT_FIELDS:
+            return Cause(change.id, f"{subject} {change.does}.", change.fix, ties=ties)
+        does, fix = self.judge.predictor.counterpart(change)
+        verb, _, what = does.partition(" ")
+        if what == change.does.partition(" ")[2]:
+            does = f"{verb} {'it' if what.endswith('input') else 'them'}"
+        return Cause(change.id, f"{subject} {change.does}; {other} {does}.", fix, ties=ties)
+
+
+class Diagnosis:
+    """`predictor_for` gives equal cases' predictor as one object. `ask` runs the port on further cases."""
+
+    def __init__(
+        self,
+        observations: Sequence[Observation],
+        predictor_for: Callable[[Case], Predictor],
+        cancelling: Callable[..., float],
+        ask: Callable[[Sequence[Case]], Sequence[Outcome]] | None = None,
+        names: tuple[str, str] = ("The port", "R"),
+    ) -> None:
+        self._predictor_for, self._cancelling, self._ask, self._names = predictor_for, cancelling, ask, names
+        self._groups: dict[Predictor, list[Observation]] = {}
+        for seen in observations:
+            self._groups.setdefault(predictor_for(seen.case), []).append(seen)
+        self._explanations: dict[Predictor, _Explanation] = {}
+        self._probes_left = _MOST_PROBES
+        self.causes: dict[str, Cause] = {}
+
+    def _explanation(self, case: Case) -> _Explanation:
+        predictor = self._predictor_for(case)
+        if predictor not in self._explanations:
+            judge = Judge(predictor, self._cancelling)
+            self._explanations[predictor] = _Explanation(judge, self._groups.get(predictor, []), self._names)
+        return self._explanations[predictor]
+
+    def causes_of(self, seen: Observation) -> tuple[str, ...]:
+        """Return the ids of the causes of a mismatch, and note each in `causes`."""
+        if seen.got.fault:
+            return self.last_resort(seen.got.fault)
+        explanation = self._explanation(seen.case)
+        if changes := explanation.needed(seen):
+            for change in changes:
+                note_cause(self.causes, explanation.cause(change))
+            return tuple(change.id for change in changes)
+        if pattern := next((pattern for pattern in explanation.patterns if pattern.covers(seen)), None):
+            return (self.causes.setdefault(pattern.cause.id, pattern.cause).id,)
+        if seen.got.error is not None:
+            return self.last_resort("raises")
+        if seen.expected.error is None and _shape(seen.expected, seen.got) != _shape(seen.got, seen.expected):
+            return self.last_resort("shape-differs")
+        return self.last_resort(self._localised(seen, explanation))
+
+    def _localised(self, seen: Observation, explanation: _Explanation) -> str:
+        for id_, cleaned in (("missing-values-differ", complete_pairs), ("zeros-differ", nonzero_actuals)):
+            probe = cleaned(seen.case)
+            if self._ask and self._probes_left and probe is not seen.case and len(probe.vectors[0]):
+                self._probes_left -= 1
+                expected, [got] = explanation.judge.predictor.predict(probe, {}), self._ask([probe])
+                answered = expected is not None and any(value == value for value in got.values)
+                if (
+                    expected
+                    and answered
+                    and explanation.needed(Observation(probe, expected, got)) is not None
+                ):
+                    return id_
+        return UNEXPLAINED
+
+    def last_resort(self, id_: str) -> tuple[str]:
+        sentence, fix = _LAST_RESORTS[id_]
+        self.causes[id_] = Cause(id_, sentence.format(*self._names), fix, acceptable=False)
+        return (id_,)
+
+
+def _shape(outcome: Outcome, other: Outcome) -> object:
+    return by_name(outcome)[0] if outcome.names and other.names else len(outcome.values)

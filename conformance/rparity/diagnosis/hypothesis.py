@@ -1,0 +1,101 @@
+"""Test a hypothesis, a set of changes to the reference, against what was observed."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from rparity.cases import Case
+from rparity.catalogue.choices import Choice
+from rparity.comparison import agree
+from rparity.diagnosis import output
+from rparity.diagnosis.predictors import Predictor, scaled
+from rparity_fixtures import Outcome, Vector
+
+Hypothesis: TypeAlias = Mapping[str, Choice]  # At most one change for each field.
+
+_CALL_COST = 3000  # A prediction costs about as much as this many more values in its input.
+
+
+class Observation(NamedTuple):
+    case: Case
+    expected: Outcome
+    got: Outcome
+
+
+def extended(hypothesis: Hypothesis, changes: Iterable[Choice]) -> Hypothesis:
+    return {**hypothesis, **{change.field: change for change in changes}}
+
+
+def reduced(hypothesis: Hypothesis, change: Choice) -> Hypothesis:
+    return {field: other for field, other in hypothesis.items() if other is not change}
+
+
+class Judge:
+    """Makes and remembers predictions, and counts the `work` that they took."""
+
+    def __init__(self, predictor: Predictor, cancelling: Callable[..., float]) -> None:
+        self.predictor, self._cancelling = predictor, cancelling
+        self.work = 0
+        self._known: dict[tuple[Case, frozenset[Choice]], Outcome | None] = {}
+
+    def same(self, case: Case, first: Outcome | None, second: Outcome | None) -> bool:
+        return first is not None and second is not None and agree(first, second, self._cancelling, case)
+
+    def _predict(self, case: Case, changes: frozenset[Choice]) -> Outcome | None:
+        if (case, changes) not in self._known:
+            self.work += _CALL_COST + case.size
+            settings: dict[str, Any] = {
+                key: value for change in changes for key, value in change.setting.items()
+            }
+            self._known[case, changes] = self.predictor.predict(case, settings)
+        return self._known[case, changes]
+
+    def unscaled(self, seen: Observation, hypothesis: Hypothesis) -> Outcome | None:
+        """Predict with the hypothesis's changes to the formula, and none of those to the output."""
+        changes = frozenset(
+            change for field, change in hypothesis.items() if field not in output.OUTPUT_FIELDS
+        )
+        if not changes:
+            return seen.expected
+        if not self.same(seen.case, self._predict(seen.case, frozenset()), seen.expected):
+            return None  # The model is not this reference's here, so it proves nothing.
+        return self._predict(seen.case, changes)
+
+    def prediction(self, seen: Observation, hypothesis: Hypothesis) -> Outcome | None:
+        if (predicted := self.unscaled(seen, hypothesis)) is None:
+            return None
+        predicted = scaled(predicted, output.total_factor(hypothesis))
+        if "digits" in hypothesis:
+            return output.as_rounded(predicted, seen.got, hypothesis["digits"].setting["digits"])
+        return predicted
+
+    def fits(self, seen: Observation, hypothesis: Hypothesis) -> bool:
+        if (predicted := self.prediction(seen, hypothesis)) is None:
+            return False
+        shrunk = 1 / max(abs(output.total_factor(hypothesis)), 1)  # What cancels was scaled up as well.
+        if self.same(seen.case, scaled(predicted, shrunk), scaled(seen.got, shrunk)):
+            return True
+        return "float32" in hypothesis and self._fits_float32(seen, hypothesis, predicted)
+
+    def _fits_float32(self, seen: Observation, hypothesis: Hypothesis, predicted: Outcome) -> bool:
+        if output.is_float32(seen.got):
+            return agree(predicted, seen.got, self._cancelling, seen.case, output.FLOAT32_RELATIVE)
+        if not all(
+            vector.type in ("double", "integer") and not vector.scalar for vector in seen.case.vectors
+        ):
+            return False
+        with np.errstate(all="ignore"):  # Perhaps only its inputs went through float32.
+            narrowed = seen.case.with_vectors(
+                Vector.of(x.values.astype(np.float32)) for x in seen.case.vectors
+            )
+        expected = self._predict(narrowed, frozenset())
+        rest = reduced(hypothesis, hypothesis["float32"])
+        return expected is not None and self.fits(Observation(narrowed, expected, seen.got), rest)
+
+    def alters(self, seen: Observation, before: Hypothesis, after: Hypothesis) -> bool:
+        """Tell whether two hypotheses predict differently; one refusal for another counts."""
+        one, other = self.prediction(seen, before), self.prediction(seen, after)
+        if one is None or other is None:
+            return False
+        return one.error != other.error or not self.same(seen.case, one, other)

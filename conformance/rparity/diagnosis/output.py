@@ -1,0 +1,115 @@
+"""Changes to a result rather than to its formula: sign, scale, rounding and float32. They need no model."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+
+import numpy as np
+
+from rparity.catalogue.choices import Choice
+from rparity_fixtures import Outcome
+
+OUTPUT_FIELDS = frozenset({"sign", "scale", "factor", "digits", "float32"})
+FLOAT32_RELATIVE = 2e-5
+
+SIGN = Choice("sign-flipped", "has the opposite sign", "Change the sign of the result.", {"sign": -1})
+PERCENT = Choice(
+    "percent", "gives percent, 100 times the reference", "Do not multiply by 100.", {"scale": 100}
+)
+FRACTION = Choice(
+    "fraction", "gives a fraction, 1/100 of the reference", "Multiply the result by 100.", {"scale": 0.01}
+)
+FLOAT32 = Choice(
+    "float32", "computes in float32, right to about 7 digits", "Compute in float64.", {"float32": True}
+)
+
+
+@cache
+def factor(ratio: float) -> Choice:
+    return Choice(
+        f"factor-{ratio:.10g}",
+        f"gives {ratio:.10g} times the reference",
+        f"Multiply the result by {1 / ratio:.10g}.",
+        {"factor": ratio},
+    )
+
+
+@cache
+def rounding(digits: int) -> Choice:
+    return Choice(
+        f"rounded-to-{digits}",
+        f"rounds its result to {digits} decimals",
+        "Return the number unrounded, and round only to display it.",
+        {"digits": digits},
+    )
+
+
+def finite(outcome: Outcome) -> list[float]:
+    return [value for value in outcome.values if isinstance(value, float) and math.isfinite(value)]
+
+
+def total_factor(changes: Mapping[str, Choice]) -> float:
+    factors = (changes[field].setting[field] for field in ("sign", "scale", "factor") if field in changes)
+    return float(math.prod(factors))
+
+
+def scalings(got: Outcome, predicted: Outcome, is_percent: bool) -> Iterator[list[Choice]]:
+    """Yield the factors that might turn `predicted` into `got`: none, a usual one, the exact one."""
+    yield []
+    ratios = (
+        one / other
+        for one, other in zip(got.values, predicted.values, strict=False)
+        if isinstance(one, float) and isinstance(other, float) and other and 1e-300 < abs(one / other) < 1e300
+    )
+    if (ratio := next(ratios, None)) is None:
+        return
+    sign = [SIGN] if ratio < 0 else []
+    scales: dict[float, list[Choice]] = {
+        1: [],
+        0.01: [FRACTION],
+        100: [factor(100) if is_percent else PERCENT],
+    }
+    usual = dict(scales)
+    for size, named in scales.items():
+        usual |= {size * half: [*named, factor(half)] for half in (0.5, 2) if size != 100 or not is_percent}
+    nearest = min(usual, key=lambda size: abs(math.log(abs(ratio) / size)))
+    if nearest != 1 or sign:
+        yield sign + usual[nearest]
+    if not math.isclose(abs(ratio), nearest, rel_tol=1e-4):
+        yield [*sign, factor(float(f"{abs(ratio):.13g}"))]
+
+
+def has_digits(value: float, digits: int) -> bool:
+    return abs(round(value, digits) - value) <= 2 * math.ulp(value)
+
+
+def shared_digits(outcomes: Iterable[Outcome]) -> int | None:
+    """Return the fewest decimals that hold every one of these numbers, if that is few."""
+    values = [value for outcome in outcomes for value in finite(outcome)[:100]]
+    return next((digits for digits in range(11) if all(has_digits(value, digits) for value in values)), None)
+
+
+def as_rounded(predicted: Outcome, got: Outcome, digits: int) -> Outcome:
+    """Round a prediction; at a tie, the way that `got` went."""
+
+    def rounded(value: float | str, other: float | str) -> float | str:
+        if isinstance(value, str) or isinstance(other, str) or not math.isfinite(value + other):
+            return value
+        near = abs(value - other) <= 0.5000001 * 10.0**-digits
+        return other if near and has_digits(other, digits) else round(value, digits)
+
+    if predicted.error is not None or len(predicted.values) != len(got.values):
+        return predicted
+    others = got.values
+    if predicted.names and got.names:
+        by_name = dict(zip(got.names, got.values, strict=True))
+        others = tuple(by_name.get(name, math.nan) for name in predicted.names)
+    return Outcome(tuple(map(rounded, predicted.values, others)), names=predicted.names)
+
+
+def is_float32(outcome: Outcome) -> bool:
+    """Tell whether each number is a float32, or 100 times one."""
+    values = np.array(finite(outcome))
+    with np.errstate(all="ignore"):
+        fractions = (values / 100).astype(np.float32).astype(np.float64)
+        return bool(((values.astype(np.float32) == values) | (fractions * 100 == values)).all())

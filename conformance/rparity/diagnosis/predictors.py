@@ -1,0 +1,132 @@
+"""Predict what a function would answer had it made other choices: by its model, or by probing it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any, Protocol
+
+import numpy as np
+
+from errmetrics.r.convention import Convention
+from rparity.cases import Case
+from rparity.catalogue.choices import CHOICES, EPSILON_CHOICES, Choice, choice_of
+from rparity.catalogue.reference import Reference
+from rparity.prediction import convention_for, predict
+from rparity.traits import gaps
+from rparity_fixtures import Outcome
+
+_EPSILONS = (1e-15, 1e-12, 1e-10, 1e-9, 1e-8, 1e-7, float(np.finfo(np.float32).eps), 1e-6, 1e-5, 1e-3, 1.0)
+
+
+class Predictor(Protocol):
+    @property
+    def changes(self) -> Sequence[Choice]:
+        """The choices that a port might have made instead."""
+
+    @property
+    def is_percent(self) -> bool: ...
+
+    def predict(self, case: Case, settings: Mapping[str, Any]) -> Outcome | None:
+        """Return the answer with `settings` changed, or None if it cannot be known."""
+
+    def counterpart(self, change: Choice) -> tuple[str, str]:
+        """Return what the reference does in place of `change`, and how to do the same."""
+
+
+@cache
+def _with_epsilons() -> list[Choice]:
+    return [choice.with_epsilon(epsilon) for choice in EPSILON_CHOICES for epsilon in _EPSILONS]
+
+
+class Modelled:
+    """Predicts from a reference's declared model."""
+
+    def __init__(self, reference: Reference, convention: Convention) -> None:
+        self._reference, self._convention = reference, convention
+        self.is_percent = convention.percent
+        self.changes = [
+            choice
+            for choice in (*CHOICES.values(), *_with_epsilons())
+            if choice.diagnosed and convention._replace(**choice.setting) != convention
+        ]
+
+    def predict(self, case: Case, settings: Mapping[str, Any]) -> Outcome | None:
+        return predict(self._reference, case, self._convention._replace(**settings))
+
+    def counterpart(self, change: Choice) -> tuple[str, str]:
+        choice = choice_of(self._convention, change.field)
+        return choice.does, choice.fix
+
+
+def modelled(reference: Reference) -> Callable[[Case], Predictor]:
+    """Return a function that gives the predictor for each case's options."""
+    under = cache(lambda convention: Modelled(reference, convention))
+    return lambda case: under(convention_for(reference, case))
+
+
+def _filtered(case: Case, unwanted: Callable[[], Any], suffix: str) -> Case:
+    if len({len(vector) for vector in case.vectors}) != 1 or not (marks := unwanted()).any():
+        return case
+    return case.with_vectors((vector.take((~marks).nonzero()[0]) for vector in case.vectors), suffix)
+
+
+def complete_pairs(case: Case) -> Case:
+    return _filtered(case, lambda: np.any([gaps(vector) for vector in case.vectors], axis=0), "~complete")
+
+
+def nonzero_actuals(case: Case) -> Case:
+    return _filtered(case, lambda: np.asarray(case.vectors[0].values == 0), "~nonzero")
+
+
+def _probe(case: Case, settings: Mapping[str, Any]) -> Case:
+    if settings.get("swapped") and len(case.data) == 2:
+        case = case.with_vectors(case.vectors[::-1], "~swapped")
+    if "missing" in settings:
+        case = complete_pairs(case)
+    return nonzero_actuals(case) if "zeros" in settings else case
+
+
+def probes(case: Case) -> Iterator[Case]:
+    """Yield the variations of a case that `Probed` may look up."""
+    for swapped in ({}, {"swapped": True}):
+        for missing in ({}, {"missing": "drop"}):
+            for zeros in ({}, {"zeros": "skip"}):
+                if (probe := _probe(case, swapped | missing | zeros)) is not case:
+                    yield probe
+
+
+class Probed:
+    """Predicts with no model, from the function's own answers on variations of each case."""
+
+    is_percent = False
+    changes = tuple(
+        CHOICES[id_]
+        for id_ in (
+            "arguments-swapped",
+            "missing-dropped",
+            "missing-counted-in-divisor",
+            "zero-terms-dropped",
+        )
+    )
+
+    def __init__(self, look_up: Callable[[Case], Outcome | None]) -> None:
+        self._look_up = look_up
+
+    def predict(self, case: Case, settings: Mapping[str, Any]) -> Outcome | None:
+        outcome = self._look_up(_probe(case, settings))
+        if outcome and settings.get("missing") == "counted" and (length := len(case.vectors[0])):
+            return scaled(outcome, len(complete_pairs(case).vectors[0]) / length)
+        return outcome
+
+    def counterpart(self, change: Choice) -> tuple[str, str]:
+        if change.field == "swapped":
+            return CHOICES["arguments-in-order"].does, CHOICES["arguments-in-order"].fix
+        what = "missing values" if change.field == "missing" else "zero actuals"
+        return "does not", f"Treat {what} as the R function does; the witness shows its answer."
+
+
+def scaled(outcome: Outcome, factor: float) -> Outcome:
+    if factor == 1 or outcome.error is not None:
+        return outcome
+    return Outcome(
+        tuple(x if isinstance(x, str) else x * factor for x in outcome.values), names=outcome.names
+    )

@@ -1,0 +1,168 @@
+"""Find the hypothesis that explains the most mismatches and contradicts no agreement.
+
+It grows a step at a time. Each step takes an unexplained case and tries up to three changes at once on it.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from rparity.catalogue.choices import Choice
+from rparity.diagnosis import output
+from rparity.diagnosis.hypothesis import Hypothesis, Judge, Observation, extended, reduced
+
+_MOST_AT_ONCE = 3
+_MOST_WORK = 150_000_000  # About two seconds; what is not found by then is reported as unexplained.
+_DEEP_TRIES = {True: 1, False: 6}  # Fruitless searches past one change, on clean cases and on others.
+
+
+def is_clean(seen: Observation) -> bool:
+    return "clean" in seen.case.tags
+
+
+class Search:
+    def __init__(self, judge: Judge, observations: Sequence[Observation]) -> None:
+        self._judge = judge
+        self._seen = sorted(observations, key=lambda seen: (not is_clean(seen), seen.case.size))
+        numbers = [seen.got for seen in self._seen if output.finite(seen.got)]
+        digits = output.shared_digits(numbers) if numbers else None
+        self._precisions: list[list[Choice]] = [[], [output.FLOAT32]]
+        if digits is not None:
+            self._precisions.insert(1, [output.rounding(digits)])
+
+    def run(self) -> Hypothesis:
+        hypothesis: Hypothesis = {}
+        deep_tries = dict(_DEEP_TRIES)
+        for target in self._seen:
+            if self._judge.work > _MOST_WORK:
+                break
+            if self._judge.fits(target, hypothesis):
+                continue
+            most = _MOST_AT_ONCE if deep_tries[is_clean(target)] > 0 else 1
+            if better := self._step(target, hypothesis, most):
+                hypothesis = better
+            else:
+                deep_tries[is_clean(target)] -= 1
+        return self._pruned(hypothesis)
+
+    def _step(self, target: Observation, hypothesis: Hypothesis, most: int) -> Hypothesis | None:
+        right = [seen for seen in self._seen if self._judge.fits(seen, hypothesis)]
+        wrong = [seen for seen in self._seen if not self._judge.fits(seen, hypothesis)]
+        candidates: list[list[Choice]] = []
+        for count, formulas in enumerate(self._formula_changes(target, hypothesis, most)):
+            candidates += [
+                changes for formula in formulas for changes in self._with_output(target, hypothesis, formula)
+            ]
+            # Every candidate of `count` changes is known by now. The last level takes the rest too.
+            ready = [changes for changes in candidates if len(changes) <= count or count == most]
+            candidates = [changes for changes in candidates if len(changes) > count]
+            if best := self._best(hypothesis, ready, right, wrong):
+                return best
+        return None
+
+    def _formula_changes(
+        self, target: Observation, hypothesis: Hypothesis, most: int
+    ) -> Iterator[list[list[Choice]]]:
+        """Yield the sets of 0, 1, 2… changes in which each change alters the prediction for `target`."""
+        level: list[list[Choice]] = [[]]
+        for _ in range(most):
+            yield level
+            following: dict[frozenset[Choice], list[Choice]] = {}
+            for changes in level:
+                if any("epsilon" in change.setting for change in changes):
+                    continue  # Epsilons are many, so they are only ever tried last.
+                before = extended(hypothesis, changes)
+                for change in self._judge.predictor.changes:
+                    if self._judge.work > _MOST_WORK:
+                        break
+                    fresh = all(change.field != other.field for other in changes)
+                    if fresh and self._judge.alters(target, before, extended(before, [change])):
+                        following.setdefault(frozenset([*changes, change]), [*changes, change])
+            level = list(following.values())
+        yield level
+
+    def _with_output(
+        self, target: Observation, hypothesis: Hypothesis, formula: list[Choice]
+    ) -> Iterator[list[Choice]]:
+        """Yield `formula` with whichever changes to the output make it fit `target`."""
+        changed = extended(hypothesis, formula)
+        if (predicted := self._judge.unscaled(target, changed)) is None:
+            return
+        settled = output.total_factor(hypothesis) != 1
+        for scaling in (
+            [[]] if settled else output.scalings(target.got, predicted, self._judge.predictor.is_percent)
+        ):
+            for precision in self._precisions:
+                changes = [*formula, *scaling, *precision]
+                if 0 < len(changes) <= _MOST_AT_ONCE and self._judge.fits(
+                    target, extended(hypothesis, changes)
+                ):
+                    yield changes
+                    break
+
+    def _best(
+        self,
+        hypothesis: Hypothesis,
+        candidates: list[list[Choice]],
+        right: list[Observation],
+        wrong: list[Observation],
+    ) -> Hypothesis | None:
+        fits, scored = self._judge.fits, []
+        for changes in candidates:
+            trial = extended(hypothesis, changes)
+            # A fitted factor explains any one case, so others must bear it out before it costs more.
+            if (
+                "factor" in trial
+                and "factor" not in hypothesis
+                and sum(fits(seen, trial) for seen in wrong[:6]) < 2
+            ):
+                continue
+            if self._judge.work <= _MOST_WORK and all(fits(seen, trial) for seen in right):
+                scored.append((-sum(fits(seen, trial) for seen in wrong), len(changes), trial, changes))
+        for _, _, trial, changes in sorted(scored, key=lambda entry: entry[:2]):
+            if all(self._is_borne_out(trial, change) for change in changes):
+                return trial
+        return None
+
+    def _support(self, hypothesis: Hypothesis, change: Choice) -> list[Observation]:
+        fits, rest = self._judge.fits, reduced(hypothesis, change)
+        return [seen for seen in self._seen if fits(seen, hypothesis) and not fits(seen, rest)]
+
+    def _is_borne_out(self, hypothesis: Hypothesis, change: Choice) -> bool:
+        """Tell whether `change` is right at least as often as not, where it makes a difference."""
+        judge, rest = self._judge, reduced(hypothesis, change)
+        unexplained = [seen for seen in self._seen if not judge.fits(seen, hypothesis)]
+        # An outcome that also comes unexplained on clean input, such as an error, is no evidence.
+        suspect = [seen.got for seen in unexplained if is_clean(seen)]
+        support = [
+            seen
+            for seen in self._support(hypothesis, change)
+            if not any(judge.same(seen.case, seen.got, got) for got in suspect)
+        ]
+        if change.field == "factor" and len({seen.got.values for seen in support}) < 3:
+            return False
+        doubts = sum(
+            seen.got.error is None and (change is output.FLOAT32 or judge.alters(seen, rest, hypothesis))
+            for seen in unexplained
+        )
+        return len(support) >= max(doubts, 1)
+
+    def _pruned(self, hypothesis: Hypothesis) -> Hypothesis:
+        while weak := [
+            change for change in hypothesis.values() if not self._is_borne_out(hypothesis, change)
+        ]:
+            hypothesis = reduced(hypothesis, weak[0])
+        return hypothesis
+
+    def ties(self, hypothesis: Hypothesis, change: Choice) -> tuple[str, ...]:
+        """Return the other changes that explain all that `change` does."""
+        fits, rest = self._judge.fits, reduced(hypothesis, change)
+        explained = [
+            *self._support(hypothesis, change),
+            *(seen for seen in self._seen if fits(seen, hypothesis)),
+        ]
+        return tuple(
+            other.id
+            for other in self._judge.predictor.changes
+            if other is not change
+            and other.field not in rest
+            and all(fits(seen, extended(rest, [other])) for seen in explained)
+        )

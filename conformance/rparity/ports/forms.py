@@ -1,0 +1,92 @@
+"""The forms that input takes only in Python. Each holds the same numbers as a plain fixture."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rparity.reports.report import Cause
+
+
+def _column(values: Any) -> Any:
+    return values.reshape(-1, 1)
+
+
+def _series(dtype: str = "float64", first_label: int = 0) -> Callable[[Any], Any]:
+    def convert(values: Any) -> Any:
+        import pandas as pd
+
+        return pd.Series(values, index=range(first_label, first_label + len(values))).astype(dtype)  # type: ignore[call-overload]
+
+    return convert
+
+
+def _cast(dtype: str) -> Callable[[Any], Any]:
+    return lambda values: values.astype(dtype)
+
+
+class Form(NamedTuple):
+    """How to convert the actual and the predicted values. If `control` goes right, `cause` is proved."""
+
+    convert: tuple[Callable[[Any], Any], Callable[[Any], Any]]
+    cause: Cause
+    control: str = ""
+    fixture: str = "whole-bytes"
+
+
+_TO_FLOATS = "Start with np.asarray(x, dtype=float) on each argument."
+_TO_VECTORS = "Start with np.asarray(x, dtype=float).ravel() on each argument."
+_BROADCAST = Cause(
+    "column-broadcast",
+    "Given an (n, 1) column and a flat vector, the port broadcasts them into n × n pairs.",
+    _TO_VECTORS,
+)
+_SKIPS = Cause(
+    "series-skip-missing",
+    "Given Series, the port treats a missing value otherwise than in arrays; pandas skips it.",
+    _TO_FLOATS,
+)
+
+
+def _misread(id_: str, what: str, fix: str = _TO_FLOATS) -> Cause:
+    return Cause(id_, f"Given {what}, the port returns another number than for a float64 array.", fix)
+
+
+FORMS = {
+    "columns": Form((_column, _column), _misread("columns-misread", "(n, 1) columns", _TO_VECTORS)),
+    "actual-column": Form((_column, np.asarray), _BROADCAST, "columns"),
+    "predicted-column": Form((np.asarray, _column), _BROADCAST, "columns"),
+    "series": Form((_series(), _series()), _misread("series-misread", "pandas Series")),
+    "shifted-series": Form(
+        (_series(first_label=1), _series()),
+        Cause("index-aligned", "The port pairs two Series by their index, not by position.", _TO_FLOATS),
+        "series",
+    ),
+    "series-with-gap": Form(
+        (_series(), _series()),
+        _SKIPS,
+        "series",
+        "whole-bytes-gap",
+    ),
+    "int64": Form((_cast("int64"), _cast("int64")), _misread("integers-misread", "integers")),
+    "uint8": Form(
+        (_cast("uint8"), _cast("uint8")),
+        Cause("unsigned-wrap", "Given uint8, the port's arithmetic wraps round.", _TO_FLOATS),
+        "int64",
+    ),
+    "float32": Form(
+        (_cast("float32"), _cast("float32")),
+        Cause(
+            "float32-kept", "Given float32, the port stays in float32, right to about 7 digits.", _TO_FLOATS
+        ),
+    ),
+    "nullable-int": Form(
+        (_series("Int64"), _series("Int64")), _misread("nullable-misread", "nullable dtypes")
+    ),
+    "nullable-with-gap": Form(
+        (_series("Float64"), _series("Float64")),
+        _SKIPS,
+        "series",
+        "whole-bytes-gap",
+    ),
+}

@@ -1,0 +1,109 @@
+"""The child process that imports and calls a port."""
+
+import importlib
+import inspect
+import os
+import sys
+import types
+import warnings
+from collections.abc import Callable
+from functools import reduce
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rparity.ports.binding import Parameter, PortCall
+from rparity.ports.forms import FORMS
+from rparity.ports.results import as_outcome
+from rparity_fixtures import Outcome, Vector
+from rparity_fixtures.errors import suggestion
+
+
+def _load(name: str) -> Any:
+    where, _, attribute = name.rpartition(":")
+    sys.dont_write_bytecode = True
+    sys.path.insert(0, os.getcwd())
+    if where.endswith(".py"):
+        path = Path(where).resolve()
+        source = path.read_bytes()  # Never cached bytecode, which can lag behind a quick edit.
+        sys.path.insert(0, str(path.parent))
+        module = types.ModuleType(f"port_{path.stem}")
+        module.__file__, sys.modules[module.__name__] = str(path), module
+        exec(compile(source, path, "exec"), vars(module))
+    else:
+        module = importlib.import_module(where)
+    if not hasattr(module, attribute.partition(".")[0]):
+        raise AttributeError(f"{where} has no {attribute!r}.{suggestion(attribute, dir(module))}")
+    return reduce(getattr, attribute.split("."), module)
+
+
+def _parameters(function: Callable[..., Any]) -> list[Parameter]:
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:  # Written in C, with no signature.
+        return [Parameter("args", "VAR_POSITIONAL", False)]
+    return [
+        Parameter(p.name, p.kind.name, p.default is p.empty and "VAR" not in p.kind.name) for p in parameters
+    ]
+
+
+def _argument(value: Any, typed: bool) -> Any:
+    if not isinstance(value, Vector):
+        return value
+    if value.scalar:
+        return value.plain()
+    if value.type == "list":
+        return [_argument(member, typed) for member in value.values]
+    if value.type == "character":
+        return np.array(value.values, dtype=object if None in value.values else str)
+    if typed and value.type != "double":
+        dtype = bool if value.type == "logical" else np.int64
+        missing = np.isnan(value.values)
+        whole = np.where(missing, 0, value.values).astype(dtype)
+        return np.ma.array(whole, mask=missing) if missing.any() else whole
+    return value.values.copy()
+
+
+def _state(value: Any) -> Any:
+    """Return something that differs once a port has written to `value`."""
+    if isinstance(value, list):
+        return list(map(_state, value))
+    if type(value) is np.ndarray and value.dtype != object:
+        return value.shape, hash(value.tobytes())
+    return repr(value.tolist()) if hasattr(value, "tolist") else None
+
+
+def _call(function: Callable[..., Any], call: PortCall) -> Outcome:
+    values = {key: _argument(value, call.typed) for key, value in call.values.items()}
+    if call.form:
+        for key, convert in zip(call.data, FORMS[call.form].convert, strict=False):
+            values[key] = convert(values[key])
+    before = _state(list(values.values()))
+    positional = [values[key] for key in sorted(key for key in values if isinstance(key, int))]
+    try:
+        result = function(
+            *positional, **{key: value for key, value in values.items() if isinstance(key, str)}
+        )
+    except SystemExit as stop:
+        return Outcome(error=f"called sys.exit({stop.code!r})", fault="exits")
+    except BaseException as error:
+        return Outcome(error=f"{type(error).__name__}: {error}")
+    if _state(list(values.values())) != before:
+        return Outcome(error="changed its input", fault="changes-inputs")
+    return as_outcome(result)
+
+
+def serve(connection: Connection, function: Callable[..., Any] | None = None) -> None:
+    """Send the port's parameters, or why it has none; then an outcome for each call of each batch."""
+    warnings.simplefilter("ignore")
+    try:
+        function = function or _load(connection.recv())
+        connection.send(_parameters(function))
+    except BaseException as error:
+        connection.send(f"{type(error).__name__}: {error}")
+        return
+    while True:
+        for call in connection.recv():
+            connection.send(_call(function, call))

@@ -1,0 +1,92 @@
+"""What a page says, apart from how it looks. Renderers treat every string in it as plain text."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+
+class Mono(NamedTuple):
+    text: str
+
+
+class Link(NamedTuple):
+    """`page` is a page's name without its extension."""
+
+    text: str
+    page: str
+    anchor: str = ""
+
+
+Span: TypeAlias = str | Mono | Link
+Inline: TypeAlias = Span | list[Span]
+
+
+class Banner(NamedTuple):
+    """A verdict: its name in capitals, and one sentence."""
+
+    verdict: str
+    text: str
+
+
+class Heading(NamedTuple):
+    text: str
+    level: int = 2
+    anchor: str = ""
+
+
+class Paragraph(NamedTuple):
+    text: Inline
+
+
+class Items(NamedTuple):
+    items: Sequence[Inline]
+
+
+class Facts(NamedTuple):
+    facts: Sequence[tuple[str, Inline]]
+
+
+class Table(NamedTuple):
+    """A `grid` keeps its columns on a narrow screen, where other tables stack."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Inline]]
+    grid: bool = False
+
+
+class Code(NamedTuple):
+    text: str
+
+
+class Formula(NamedTuple):
+    latex: str
+    text: str
+
+
+class Figure(NamedTuple):
+    """`svg` is markup that rparity made; `caption` must teach the same without it."""
+
+    svg: str
+    caption: str
+
+
+Block: TypeAlias = Banner | Heading | Paragraph | Items | Facts | Table | Code | Formula | Figure
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def spans(inline: Inline) -> list[Span]:
+    return inline if isinstance(inline, list) else [inline]
+
+
+def joined(items: Sequence[Span], separator: str = ", ") -> list[Span]:
+    return [part for item in items for part in (separator, item)][1:]
+
+
+def printable(text: str) -> str:
+    """Spell out the control characters that could move a cursor or break XML."""
+    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def single_line(text: str) -> str:
+    return printable(text).replace("\n", " ").replace("\t", " ")

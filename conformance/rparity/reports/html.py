@@ -1,0 +1,32 @@
+"""Documents as self-contained HTML pages."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import jinja2
+from markupsafe import Markup
+
+from rparity.reports import document as d
+
+
+def _mathml(latex: str) -> Markup:
+    from latex2mathml.converter import convert
+
+    return Markup(convert(latex, display="block"))
+
+
+@cache
+def template(name: str) -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("rparity.reports"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(kind=lambda item: type(item).__name__, spans=d.spans, mathml=_mathml)
+    return environment.get_template(name)
+
+
+def render(blocks: Sequence[d.Block], title: str, navigation: Sequence[d.Link] = ()) -> str:
+    return d.printable(template("page.html").render(blocks=blocks, title=title, navigation=navigation)) + "\n"

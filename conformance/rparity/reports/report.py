@@ -1,0 +1,138 @@
+"""A verdict, and the results that it rests on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+
+from rparity import notation
+from rparity.cases import Case
+from rparity.reports import text
+from rparity.reports.document import Banner, Block
+from rparity_fixtures import Outcome
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# "refused" is a Python-only form that the port did not take, which is no mismatch.
+Status: TypeAlias = Literal["match", "mismatch", "accepted", "refused"]
+
+
+class Verdict(IntEnum):
+    """Its value is the exit status."""
+
+    PARITY = 0
+    MISMATCH = 1
+    COULD_NOT_CHECK = 2
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ")
+
+
+class Result(NamedTuple):
+    id: str
+    group: str
+    case: Case
+    expected: Outcome
+    got: Outcome
+    status: Status
+    causes: tuple[str, ...] = ()
+
+    def describe(self) -> str:
+        expected, got = notation.contrast(self.expected, self.got)
+        if expected == got and bool(self.expected.warnings) != bool(self.got.warnings):
+            got += " with a warning" if self.got.warnings else " without the warning"
+        because = f" ({', '.join(self.causes)})" if self.causes else ""
+        return (
+            f"{self.id}: expected {expected}, got {got}{because}, on {notation.inputs(self.case.arguments)}"
+        )
+
+
+class Cause(NamedTuple):
+    """Only a cause that predicts the outcomes it covers is `acceptable`. `ties` fit them equally well."""
+
+    id: str
+    sentence: str
+    fix: str
+    acceptable: bool = True
+    ties: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """`problems` fail the run though no case does. Without results, `headline` says why there are none."""
+
+    subject: str
+    headline: str
+    results: Sequence[Result] = ()
+    causes: Sequence[Cause] = ()
+    blocks: Sequence[Block] = ()
+    facts: Mapping[str, object] = field(default_factory=dict)
+    problems: Sequence[str] = ()
+
+    @classmethod
+    def could_not_check(cls, subject: str, reason: object) -> "Report":
+        return cls(subject, str(reason))
+
+    @property
+    def mismatches(self) -> list[Result]:
+        return [result for result in self.results if result.status == "mismatch"]
+
+    @property
+    def verdict(self) -> Verdict:
+        if not self.results:
+            return Verdict.COULD_NOT_CHECK
+        return Verdict.MISMATCH if self.problems or self.mismatches else Verdict.PARITY
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict is Verdict.PARITY
+
+    def __bool__(self) -> bool:
+        """So that `assert report` can fail."""
+        return self.passed
+
+    def document(self) -> list[Block]:
+        return [Banner(self.verdict.label, self.headline), *self.blocks]
+
+    def __str__(self) -> str:
+        return text.render(self.document())
+
+    __repr__ = __str__
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return one row for each case. A value is a float, a tuple of them, or None after an error."""
+        import pandas as pd
+
+        def value(outcome: Outcome) -> object:
+            if outcome.error is not None:
+                return None
+            return outcome.values[0] if len(outcome.values) == 1 else outcome.values
+
+        columns = [
+            "case",
+            "group",
+            "tags",
+            "status",
+            "causes",
+            "expected",
+            "got",
+            "expected_error",
+            "got_error",
+        ]
+        rows = [
+            (
+                r.id,
+                r.group,
+                r.case.tags,
+                r.status,
+                r.causes,
+                value(r.expected),
+                value(r.got),
+                r.expected.error,
+                r.got.error,
+            )
+            for r in self.results
+        ]
+        return pd.DataFrame(rows, columns=columns)

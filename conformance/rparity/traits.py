@@ -1,0 +1,71 @@
+"""What is special about an input, read from the data itself, and the tags that name such things."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from rparity.cases import Case
+from rparity_fixtures import Vector
+
+TAGS = {
+    "clean": "ordinary values",
+    "missing": "missing values",
+    "infinite": "infinite values",
+    "zeros": "zeros",
+    "tiny": "values near zero",
+    "negative": "negative values",
+    "constant": "constant vectors",
+    "ties": "ties",
+    "empty": "empty input",
+    "single": "a single value",
+    "unequal-lengths": "unequal lengths",
+    "out-of-range": "values outside the usual range",
+    "text": "labels as text",
+    "real": "real series",
+    "seeded": "the seeded examples",
+    "last-bit": "branches decided by the last bit",
+    "r-types": "R's integer overflow, logicals and NaN as against NA",
+    "overflow": "sums near 1e308",
+    "forms": "Python-only forms",
+}
+
+
+def gaps(vector: Vector) -> Any:
+    if vector.is_numeric:
+        return np.isnan(vector.values)
+    return np.array([value is None for value in vector.values], dtype=bool)
+
+
+def _any_number(test: Callable[[Any], Any]) -> Callable[[Sequence[Vector]], bool]:
+    return lambda vectors: any(vector.is_numeric and test(vector.values).any() for vector in vectors)
+
+
+def _is_constant(vectors: Sequence[Vector]) -> bool:
+    first = vectors[0]
+    return first.is_numeric and len(first) > 1 and bool((first.values == first.values[0]).all())
+
+
+_TRAITS: dict[str, Callable[[Sequence[Vector]], bool]] = {
+    "unequal-lengths": lambda vectors: len({len(vector) for vector in vectors}) > 1,
+    "unbroadcastable": lambda vectors: len({len(vector) for vector in vectors} - {1}) > 1,
+    "empty": lambda vectors: any(len(vector) == 0 for vector in vectors),
+    "single": lambda vectors: any(len(vector) == 1 and not vector.scalar for vector in vectors),
+    "missing": lambda vectors: any(gaps(vector).any() for vector in vectors),
+    "missing-actuals": lambda vectors: bool(gaps(vectors[0]).any()),
+    "infinite": _any_number(np.isinf),
+    "negative": _any_number(lambda values: values < 0),
+    "zeros": _any_number(lambda values: values == 0),
+    "zero-actuals": lambda vectors: _any_number(lambda values: values == 0)(vectors[:1]),
+    "constant": _is_constant,
+    "all-zero": lambda vectors: _is_constant(vectors) and vectors[0].values[0] == 0,
+}
+
+
+def traits(case: Case) -> set[str]:
+    return {name for name, holds in _TRAITS.items() if case.vectors and holds(case.vectors)}
+
+
+def tags_of(case: Case) -> tuple[str, ...]:
+    """Return the tags that a generated case has earned."""
+    return tuple(sorted(traits(case) & TAGS.keys())) or ("clean",)

@@ -1,0 +1,69 @@
+"""`verify --fuzz`: look for mismatches that the known causes do not predict, and keep them as fixtures."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from rparity.cases import Case
+from rparity.diagnosis.hypothesis import Observation
+from rparity.fuzz import Generator
+from rparity.shrink import shrink
+from rparity.traits import tags_of
+from rparity.verification.plan import Plan
+from rparity.verification.trial import Trial
+from rparity_fixtures import CouldNotCheck, Fixture, read_fixtures, write_fixtures
+
+_MOST_KEPT = 20
+_BATCH = 5000
+
+
+def hunt(
+    trial: Trial, plan: Plan, known: Sequence[Observation], count: int, seed: int, path: Path
+) -> tuple[list[Observation], int]:
+    """Return the new mismatches, and how many of them were shrunk and added to the fixtures at `path`."""
+    if not (suite := trial.target.suite):
+        raise CouldNotCheck(f"rparity cannot generate inputs for the parameters of {trial.target.name}.")
+    diagnosis = trial.diagnose(known)
+    met = {
+        cause
+        for seen in known
+        for cause in trial.judge(seen, diagnosis, {}).causes
+        if diagnosis.causes[cause].acceptable
+    }
+
+    def tagged(case: Case) -> Case:
+        return replace(case, tags=("fuzz", *tags_of(case)))
+
+    def is_new(seen: Observation) -> bool:
+        return (
+            plan.is_wanted(seen.case)
+            and not trial.agrees(seen)
+            and not met.issuperset(diagnosis.causes_of(seen))
+        )
+
+    generator, found = Generator(str(seed), r_only=False), list[Observation]()
+    for start in range(0, count, _BATCH):
+        cases = map(tagged, plan.cases_of(generator.fixtures(suite, min(_BATCH, count - start))))
+        found += filter(is_new, trial.observe([case for case in cases if plan.is_wanted(case)]))
+    smallest: dict[object, Case] = {}  # One of each kind: shrinking the rest would end in the same places.
+    for seen in sorted(found, key=lambda seen: seen.case.size):
+        smallest.setdefault((seen.case.tags, seen.got.error is None, seen.expected.error is None), seen.case)
+    shrunk = [
+        tagged(shrink(case, lambda cases: list(map(is_new, trial.observe(list(map(tagged, cases)))))))
+        for case in list(smallest.values())[:_MOST_KEPT]
+    ]
+    fixtures = {fixture.id: fixture for fixture in (read_fixtures(path) if path.exists() else ())}
+    had = set(fixtures)
+    for case in shrunk:
+        inputs = {
+            role: case.arguments[name]
+            for name, role in trial.target.parameters.items()
+            if name in case.arguments
+        }
+        fixtures.setdefault(
+            id_ := f"found-{case.hash[:8]}", Fixture(id_, inputs, case.tags, "Found by fuzzing")
+        )
+    added = [fixture for id_, fixture in fixtures.items() if id_ not in had]
+    if added:
+        write_fixtures(path, fixtures.values())
+    return [*trial.observe(plan.cases_of(added)), *found], len(added)

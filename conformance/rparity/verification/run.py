@@ -1,0 +1,161 @@
+"""One verification, from settings to report."""
+
+import os
+import platform
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from rparity.cases import Case
+from rparity.catalogue import REFERENCES
+from rparity.diagnosis.diagnosis import Diagnosis
+from rparity.diagnosis.hypothesis import Observation
+from rparity.diagnosis.output import finite
+from rparity.notation import counted, option_text, outcome
+from rparity.ports.binding import Binding
+from rparity.ports.port import Port
+from rparity.progress import tracked
+from rparity.reports.causes import Finding, findings
+from rparity.reports.report import Report
+from rparity.shrink import shrink
+from rparity.verification.built_in import BuiltIn
+from rparity.verification.plan import Plan, kept_path
+from rparity.verification.settings import Pair, project_root
+from rparity.verification.sign_off import sign_off
+from rparity.verification.target import Target
+from rparity.verification.trial import Trial
+from rparity_fixtures import CouldNotCheck
+
+if TYPE_CHECKING:
+    from rparity_reference.session import RSession
+
+_SMALL_WITNESS = 16
+
+
+class Mode(NamedTuple):
+    """How to run, as against what to claim."""
+
+    live: bool = False
+    fuzz: int = 0
+    seed: int = 0
+    r_library: Path | None = None
+
+
+@contextmanager
+def open_target(pair: Pair, folder: Path, mode: Mode) -> Iterator[Target]:
+    if not mode.live and (mode.fuzz or mode.r_library):
+        raise CouldNotCheck(f"--{'fuzz' if mode.fuzz else 'r-library'} needs R: add --live.")
+    with ExitStack() as stack:
+        session: RSession | None = None
+        if mode.live:
+            from rparity_reference import session as live
+
+            session = stack.enter_context(live.RSession(mode.r_library, pair.timeout, folder))
+        if reference := REFERENCES.get(pair.against):
+            if pair.r_call:
+                raise CouldNotCheck(f"The call of {pair.against} is known. Use --call to arrange the port's.")
+            if mode.r_library:
+                from rparity.record import held_by
+
+                held_by(mode.r_library, [reference])
+            yield BuiltIn(reference, session)
+        else:
+            from rparity.verification.in_house import InHouse, parse_function
+
+            options = list(pair.options | pair.r_options)
+            yield InHouse(
+                parse_function(pair.against, folder), project_root(folder), session, pair.r_call, options
+            )
+
+
+def _require_evidence(observations: Sequence[Observation], target: Target) -> None:
+    """An unknown function that never gives a number is more likely broken or miscalled than matched."""
+    if not isinstance(target, BuiltIn) and not any(
+        finite(seen.expected) or any(isinstance(value, str) for value in seen.expected.values)
+        for seen in observations
+    ):
+        first = next((seen for seen in observations if "clean" in seen.case.tags), observations[0])
+        raise CouldNotCheck(
+            f"{target.name} gave no finite value on any case; on {first.case.id} it gave "
+            f"{outcome(first.expected)}. Check its arguments (--r-call, --option), or bring inputs that "
+            "suit it (--data, rparity capture)."
+        )
+
+
+def _with_small_witness(finding: Finding, trial: Trial, diagnosis: Diagnosis) -> Finding:
+    witness = finding.witness
+    if (
+        witness.case.size <= _SMALL_WITNESS
+        or witness.got.fault
+        or witness.case.form
+        or not trial.target.takes_new_input
+    ):
+        return finding
+
+    def same_causes(cases: Sequence[Case]) -> list[bool]:
+        return [trial.judge(seen, diagnosis, {}).causes == witness.causes for seen in trial.observe(cases)]
+
+    if (small := shrink(witness.case, same_causes)) is witness.case:
+        return finding
+    [seen] = trial.observe([small])
+    return finding._replace(witness=trial.judge(seen, diagnosis, {})._replace(id=f"shrunk from {witness.id}"))
+
+
+def _python_versions() -> str:
+    return f"Python {platform.python_version()}, NumPy {np.__version__}, rparity {version('rparity')}"
+
+
+def run(pair: Pair, folder: Path, mode: Mode, function: Callable[..., Any] | None = None) -> Report:
+    """Verify `pair`, whose paths start from `folder`. `function`, if given, is the port itself."""
+    root = project_root(folder)
+    with Port(function or pair.port, folder, pair.timeout) as port, open_target(pair, folder, mode) as target:
+        plan = Plan(pair, target, folder, root)
+        withheld = list(target.own_names(pair.r_options))
+        binding = Binding(
+            port.name, port.parameters, target.signature, pair.call, pair.port_options, withheld
+        )
+        trial = Trial(port, binding, target)
+        observations = trial.observe(plan.cases)
+        _require_evidence(observations, target)
+        facts = {}
+        if mode.fuzz:
+            from rparity.verification.hunt import hunt
+
+            path = kept_path(root, target)
+            new, kept = hunt(trial, plan, observations, mode.fuzz, mode.seed, path)
+            observations += new
+            facts["Fuzzing"] = f"{counted(mode.fuzz, 'input')} from seed {mode.seed}; " + (
+                f"{counted(kept, 'new fixture')} kept in {os.path.relpath(path, root)}"
+                if new
+                else "nothing new"
+            )
+        target.finish([seen.case for seen in observations if not seen.case.id.startswith("fuzz-")])
+        diagnosis = trial.diagnose(observations)
+        results = [trial.judge(seen, diagnosis, pair.accept) for seen in tracked(observations, "Comparing")]
+        found = [_with_small_witness(item, trial, diagnosis) for item in findings(results, diagnosis.causes)]
+        first = plan.cases[0]
+        given = {name: target.parameters.get(name, name) for name in first.arguments} | {
+            name: option_text(value) for name, value in plan.options.items()
+        }
+        theirs = ", ".join(
+            value if name.startswith("..") or name == value else f"{name}={value}"
+            for name, value in given.items()
+        )
+        facts = {
+            "Call": f"{binding.describe(first, given)} against {target.name.rpartition(':')[2]}({theirs})",
+            "Reference": f"{target.name}: {target.provenance()}",
+            "Port": f"{port.name}: {_python_versions()}",
+            **facts,
+        }
+        return sign_off(pair, results, found, facts, plan.not_tested(), target.runtime)
+
+
+def run_or_explain(pair: Pair, folder: Path, mode: Mode) -> Report:
+    try:
+        return run(pair, folder, mode)
+    except CouldNotCheck as error:
+        return Report.could_not_check(str(pair), error)
