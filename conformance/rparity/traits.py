@@ -46,6 +46,12 @@ def _is_constant(vectors: Sequence[Vector]) -> bool:
     return first.is_numeric and len(first) > 1 and bool((first.values == first.values[0]).all())
 
 
+def _has_no_complete_pair(vectors: Sequence[Vector]) -> bool:
+    if len({len(vector) for vector in vectors}) > 1:
+        return False
+    return bool(np.any([gaps(vector) for vector in vectors], axis=0).all())
+
+
 _TRAITS: dict[str, Callable[[Sequence[Vector]], bool]] = {
     "unequal-lengths": lambda vectors: len({len(vector) for vector in vectors}) > 1,
     "unbroadcastable": lambda vectors: len({len(vector) for vector in vectors} - {1}) > 1,
@@ -53,6 +59,7 @@ _TRAITS: dict[str, Callable[[Sequence[Vector]], bool]] = {
     "single": lambda vectors: any(len(vector) == 1 and not vector.scalar for vector in vectors),
     "missing": lambda vectors: any(gaps(vector).any() for vector in vectors),
     "missing-actuals": lambda vectors: bool(gaps(vectors[0]).any()),
+    "no-complete-pair": _has_no_complete_pair,
     "infinite": _any_number(np.isinf),
     "negative": _any_number(lambda values: values < 0),
     "zeros": _any_number(lambda values: values == 0),

@@ -90,9 +90,9 @@ def _number(keys: pd.DataFrame) -> tuple[Codes, pd.DataFrame]:
     first = keys.iloc[:, 0]
     if keys.shape[1] == 1 and first.dtype == np.intp and 0 <= first.min() <= first.max() < len(keys):
         # Small whole numbers index a table directly, with no hashing.
-        values = first.to_numpy(np.intp)
+        values: Any = np.asarray(first, dtype=np.intp)
         present = np.bincount(values) > 0
-        codes = values if present.all() else (present.cumsum() - 1).take(values)
+        codes: Codes = values if present.all() else (present.cumsum() - 1).take(values)
         return codes, pd.DataFrame({first.name: present.nonzero()[0]})
     grouped = keys.groupby(list(keys.columns), sort=True, dropna=False, observed=True)
     codes = grouped.ngroup().to_numpy(np.intp)

@@ -10,7 +10,7 @@ from rparity.diagnosis.hypothesis import Hypothesis, Judge, Observation, reduced
 from rparity.diagnosis.output import OUTPUT_FIELDS
 from rparity.diagnosis.patterns import Pattern, find_patterns
 from rparity.diagnosis.predictors import Predictor, complete_pairs, nonzero_actuals
-from rparity.diagnosis.search import Search
+from rparity.diagnosis.search import Search, is_clean
 from rparity.reports.report import Cause
 from rparity_fixtures import Outcome
 
@@ -80,6 +80,10 @@ class _Explanation:
     def patterns(self) -> list[Pattern]:
         return find_patterns(self._observations, *self._names)
 
+    @cached_property
+    def fits_clean(self) -> bool:
+        return all(self.judge.fits(seen, self.hypothesis) for seen in self._observations if is_clean(seen))
+
     def needed(self, seen: Observation) -> list[Choice] | None:
         """Return the fewest changes of the hypothesis that explain `seen`, if it does."""
         if not self.judge.fits(seen, self.hypothesis):
@@ -141,9 +145,11 @@ class Diagnosis:
             return (self.causes.setdefault(pattern.cause.id, pattern.cause).id,)
         if seen.got.error is not None:
             return self.last_resort("raises")
+        if _has_text(seen.got) and not _has_text(seen.expected):
+            return self.last_resort("not-a-number")
         if seen.expected.error is None and _shape(seen.expected, seen.got) != _shape(seen.got, seen.expected):
             return self.last_resort("shape-differs")
-        return self.last_resort(self._localised(seen, explanation))
+        return self.last_resort(self._localised(seen, explanation) if explanation.fits_clean else UNEXPLAINED)
 
     def _localised(self, seen: Observation, explanation: _Explanation) -> str:
         for id_, cleaned in (("missing-values-differ", complete_pairs), ("zeros-differ", nonzero_actuals)):
@@ -164,6 +170,10 @@ class Diagnosis:
         sentence, fix = _LAST_RESORTS[id_]
         self.causes[id_] = Cause(id_, sentence.format(*self._names), fix, acceptable=False)
         return (id_,)
+
+
+def _has_text(outcome: Outcome) -> bool:
+    return any(isinstance(value, str) for value in outcome.values)
 
 
 def _shape(outcome: Outcome, other: Outcome) -> object:

@@ -27,9 +27,9 @@ FLOAT32 = Choice(
 @cache
 def factor(ratio: float) -> Choice:
     return Choice(
-        f"factor-{ratio:.10g}",
-        f"gives {ratio:.10g} times the reference",
-        f"Multiply the result by {1 / ratio:.10g}.",
+        f"factor-{ratio:.12g}",
+        f"gives {ratio:.12g} times the reference",
+        f"Multiply the result by {1 / ratio:.12g}.",
         {"factor": ratio},
     )
 
@@ -75,7 +75,7 @@ def scalings(got: Outcome, predicted: Outcome, is_percent: bool) -> Iterator[lis
     nearest = min(usual, key=lambda size: abs(math.log(abs(ratio) / size)))
     if nearest != 1 or sign:
         yield sign + usual[nearest]
-    if not math.isclose(abs(ratio), nearest, rel_tol=1e-4):
+    if not math.isclose(abs(ratio), nearest, rel_tol=1e-11):
         yield [*sign, factor(float(f"{abs(ratio):.13g}"))]
 
 

@@ -17,6 +17,7 @@ _KINDS = {
     "single": ("single", "a single value"),
     "missing": ("missing", "missing values"),
     "missing-actuals": ("missing-actuals", "missing actuals"),
+    "no-complete-pair": ("no-complete-pair", "input with no complete pair"),
     "infinite": ("infinite", "infinite values"),
     "negative": ("negative", "negative values"),
     "zeros": ("any-zero", "zeros"),

@@ -22,8 +22,8 @@ class Predictor(Protocol):
     def changes(self) -> Sequence[Choice]:
         """The choices that a port might have made instead."""
 
-    @property
-    def is_percent(self) -> bool: ...
+    is_percent: bool
+    has_model: bool
 
     def predict(self, case: Case, settings: Mapping[str, Any]) -> Outcome | None:
         """Return the answer with `settings` changed, or None if it cannot be known."""
@@ -39,6 +39,8 @@ def _with_epsilons() -> list[Choice]:
 
 class Modelled:
     """Predicts from a reference's declared model."""
+
+    has_model = True
 
     def __init__(self, reference: Reference, convention: Convention) -> None:
         self._reference, self._convention = reference, convention
@@ -97,7 +99,7 @@ def probes(case: Case) -> Iterator[Case]:
 class Probed:
     """Predicts with no model, from the function's own answers on variations of each case."""
 
-    is_percent = False
+    is_percent = has_model = False
     changes = tuple(
         CHOICES[id_]
         for id_ in (

@@ -1,17 +1,22 @@
-"""Find the hypothesis that explains the most mismatches and contradicts no agreement.
+"""Find the hypothesis that explains the most outcomes, agreements included.
 
 It grows a step at a time. Each step takes an unexplained case and tries up to three changes at once on it.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from rparity.catalogue.choices import Choice
+from rparity.cases import Case
+from rparity.catalogue.choices import CHOICES, EPSILON_CHOICES, Choice
 from rparity.diagnosis import output
 from rparity.diagnosis.hypothesis import Hypothesis, Judge, Observation, extended, reduced
 
 _MOST_AT_ONCE = 3
+_MOST_UPSET = 2
 _MOST_WORK = 150_000_000  # About two seconds; what is not found by then is reported as unexplained.
 _DEEP_TRIES = {True: 1, False: 6}  # Fruitless searches past one change, on clean cases and on others.
+_FAR = 1e-100
+_EPSILON_PROBES = [CHOICES["epsilon-for-zero"].with_epsilon(epsilon) for epsilon in (_FAR, 1 / _FAR)]
 
 
 def is_clean(seen: Observation) -> bool:
@@ -31,16 +36,22 @@ class Search:
     def run(self) -> Hypothesis:
         hypothesis: Hypothesis = {}
         deep_tries = dict(_DEEP_TRIES)
-        for target in self._seen:
-            if self._judge.work > _MOST_WORK:
+        tried: set[Case] = set()
+        while self._judge.work <= _MOST_WORK:
+            open_ = (
+                seen
+                for seen in self._seen
+                if seen.case not in tried and not self._judge.fits(seen, hypothesis)
+            )
+            if (target := next(open_, None)) is None:
                 break
-            if self._judge.fits(target, hypothesis):
-                continue
-            most = _MOST_AT_ONCE if deep_tries[is_clean(target)] > 0 else 1
+            tried.add(target.case)
+            deep = deep_tries[is_clean(target)] > 0 and target.got.error is None  # One check explains a refusal.
+            most = _MOST_AT_ONCE if deep else 1
             if better := self._step(target, hypothesis, most):
                 hypothesis = better
             else:
-                deep_tries[is_clean(target)] -= 1
+                deep_tries[is_clean(target)] -= deep
         return self._pruned(hypothesis)
 
     def _step(self, target: Observation, hypothesis: Hypothesis, most: int) -> Hypothesis | None:
@@ -63,6 +74,8 @@ class Search:
     ) -> Iterator[list[list[Choice]]]:
         """Yield the sets of 0, 1, 2… changes in which each change alters the prediction for `target`."""
         level: list[list[Choice]] = [[]]
+        is_number = bool(output.finite(target.got))
+        choices = [item for item in self._judge.predictor.changes if is_number or "epsilon" not in item.setting]
         for _ in range(most):
             yield level
             following: dict[frozenset[Choice], list[Choice]] = {}
@@ -70,7 +83,7 @@ class Search:
                 if any("epsilon" in change.setting for change in changes):
                     continue  # Epsilons are many, so they are only ever tried last.
                 before = extended(hypothesis, changes)
-                for change in self._judge.predictor.changes:
+                for change in (*choices, *self._fitted_epsilons(target, before)):
                     if self._judge.work > _MOST_WORK:
                         break
                     fresh = all(change.field != other.field for other in changes)
@@ -78,6 +91,21 @@ class Search:
                         following.setdefault(frozenset([*changes, change]), [*changes, change])
             level = list(following.values())
         yield level
+
+    def _fitted_epsilons(self, target: Observation, hypothesis: Hypothesis) -> list[Choice]:
+        """Return the epsilon that would give the port's number at a zero denominator, in each of its uses."""
+        judge = self._judge
+        if not (len(target.got.values) == len(output.finite(target.got)) == 1 and judge.predictor.has_model):
+            return []
+        # The result is rest + weight / epsilon, so two far-apart epsilons give both unknowns.
+        probes = (judge.prediction(target, extended(hypothesis, [probe])) for probe in _EPSILON_PROBES)
+        match [value for outcome in probes if outcome for value in output.finite(outcome)]:
+            case [large, rest] if (excess := output.finite(target.got)[0] - rest) and large != rest:
+                epsilon = float(f"{large * _FAR / excess:.3g}")
+                usual = any(change.setting.get("epsilon") == epsilon for change in judge.predictor.changes)
+                if 0 < epsilon < 1 and not usual and abs(large) > 1 / _FAR**0.5:
+                    return [choice.with_epsilon(epsilon) for choice in EPSILON_CHOICES]
+        return []
 
     def _with_output(
         self, target: Observation, hypothesis: Hypothesis, formula: list[Choice]
@@ -115,8 +143,12 @@ class Search:
                 and sum(fits(seen, trial) for seen in wrong[:6]) < 2
             ):
                 continue
-            if self._judge.work <= _MOST_WORK and all(fits(seen, trial) for seen in right):
-                scored.append((-sum(fits(seen, trial) for seen in wrong), len(changes), trial, changes))
+            # Two causes can cancel on an edge, so a step may upset one or two that a later step mends.
+            upset = list(islice((seen for seen in right if not fits(seen, trial)), _MOST_UPSET + 1))
+            if len(upset) > _MOST_UPSET or any(map(is_clean, upset)) or self._judge.work > _MOST_WORK:
+                continue
+            if (gain := sum(fits(seen, trial) for seen in wrong)) > 4 * len(upset):
+                scored.append((len(upset) - gain, len(changes), trial, changes))
         for _, _, trial, changes in sorted(scored, key=lambda entry: entry[:2]):
             if all(self._is_borne_out(trial, change) for change in changes):
                 return trial
@@ -126,8 +158,8 @@ class Search:
         fits, rest = self._judge.fits, reduced(hypothesis, change)
         return [seen for seen in self._seen if fits(seen, hypothesis) and not fits(seen, rest)]
 
-    def _is_borne_out(self, hypothesis: Hypothesis, change: Choice) -> bool:
-        """Tell whether `change` is right at least as often as not, where it makes a difference."""
+    def _is_borne_out(self, hypothesis: Hypothesis, change: Choice, margin: int = 1) -> bool:
+        """Tell whether `change` is right `margin` times as often as not, where it makes a difference."""
         judge, rest = self._judge, reduced(hypothesis, change)
         unexplained = [seen for seen in self._seen if not judge.fits(seen, hypothesis)]
         # An outcome that also comes unexplained on clean input, such as an error, is no evidence.
@@ -143,11 +175,11 @@ class Search:
             seen.got.error is None and (change is output.FLOAT32 or judge.alters(seen, rest, hypothesis))
             for seen in unexplained
         )
-        return len(support) >= max(doubts, 1)
+        return len(support) >= max(margin * doubts, 1)
 
     def _pruned(self, hypothesis: Hypothesis) -> Hypothesis:
         while weak := [
-            change for change in hypothesis.values() if not self._is_borne_out(hypothesis, change)
+            change for change in hypothesis.values() if not self._is_borne_out(hypothesis, change, 2)
         ]:
             hypothesis = reduced(hypothesis, weak[0])
         return hypothesis
@@ -162,7 +194,7 @@ class Search:
         return tuple(
             other.id
             for other in self._judge.predictor.changes
-            if other is not change
+            if other.id != change.id
             and other.field not in rest
             and all(fits(seen, extended(rest, [other])) for seen in explained)
         )

@@ -26,9 +26,9 @@ def _cast(dtype: str) -> Callable[[Any], Any]:
 
 
 class Form(NamedTuple):
-    """How to convert the actual and the predicted values. If `control` goes right, `cause` is proved."""
+    """How to convert both vectors, or each in turn. `cause` needs the form `control` to go right."""
 
-    convert: tuple[Callable[[Any], Any], Callable[[Any], Any]]
+    convert: tuple[Callable[[Any], Any], ...]
     cause: Cause
     control: str = ""
     fixture: str = "whole-bytes"
@@ -53,38 +53,36 @@ def _misread(id_: str, what: str, fix: str = _TO_FLOATS) -> Cause:
 
 
 FORMS = {
-    "columns": Form((_column, _column), _misread("columns-misread", "(n, 1) columns", _TO_VECTORS)),
+    "columns": Form((_column,), _misread("columns-misread", "(n, 1) columns", _TO_VECTORS)),
     "actual-column": Form((_column, np.asarray), _BROADCAST, "columns"),
     "predicted-column": Form((np.asarray, _column), _BROADCAST, "columns"),
-    "series": Form((_series(), _series()), _misread("series-misread", "pandas Series")),
+    "series": Form((_series(),), _misread("series-misread", "pandas Series")),
     "shifted-series": Form(
         (_series(first_label=1), _series()),
         Cause("index-aligned", "The port pairs two Series by their index, not by position.", _TO_FLOATS),
         "series",
     ),
     "series-with-gap": Form(
-        (_series(), _series()),
+        (_series(),),
         _SKIPS,
         "series",
         "whole-bytes-gap",
     ),
-    "int64": Form((_cast("int64"), _cast("int64")), _misread("integers-misread", "integers")),
+    "int64": Form((_cast("int64"),), _misread("integers-misread", "integers")),
     "uint8": Form(
-        (_cast("uint8"), _cast("uint8")),
+        (_cast("uint8"),),
         Cause("unsigned-wrap", "Given uint8, the port's arithmetic wraps round.", _TO_FLOATS),
         "int64",
     ),
     "float32": Form(
-        (_cast("float32"), _cast("float32")),
+        (_cast("float32"),),
         Cause(
             "float32-kept", "Given float32, the port stays in float32, right to about 7 digits.", _TO_FLOATS
         ),
     ),
-    "nullable-int": Form(
-        (_series("Int64"), _series("Int64")), _misread("nullable-misread", "nullable dtypes")
-    ),
+    "nullable-int": Form((_series("Int64"),), _misread("nullable-misread", "nullable dtypes")),
     "nullable-with-gap": Form(
-        (_series("Float64"), _series("Float64")),
+        (_series("Float64"),),
         _SKIPS,
         "series",
         "whole-bytes-gap",

@@ -8,6 +8,7 @@ import types
 import warnings
 from collections.abc import Callable
 from functools import reduce
+from itertools import cycle
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
@@ -78,7 +79,7 @@ def _state(value: Any) -> Any:
 def _call(function: Callable[..., Any], call: PortCall) -> Outcome:
     values = {key: _argument(value, call.typed) for key, value in call.values.items()}
     if call.form:
-        for key, convert in zip(call.data, FORMS[call.form].convert, strict=False):
+        for key, convert in zip(call.data, cycle(FORMS[call.form].convert)):
             values[key] = convert(values[key])
     before = _state(list(values.values()))
     positional = [values[key] for key in sorted(key for key in values if isinstance(key, int))]

@@ -76,8 +76,7 @@ class Plan:
         return [
             replace(base, id=f"form/{name}", tags=("forms", name, *{"missing"} & {*base.tags}), form=name)
             for name, form in FORMS.items()
-            if (base := bases.get(form.fixture))
-            and (len(base.data) == 2 or form.convert[0] is form.convert[1])
+            if (base := bases.get(form.fixture)) and len(form.convert) <= len(base.data)
         ]
 
     def _own(self, fixtures: Iterable[Fixture], prefix: str, tag: str, source: object) -> list[Case]:

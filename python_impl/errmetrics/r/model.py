@@ -77,7 +77,7 @@ class Call:
             return 0.0 if rules.empty == "zero" else np.nan
         with np.errstate(all="ignore"):
             vectors = [self._checked(vector) for vector in vectors]
-            if rules.all_zero == "refuse" and vectors and not vectors[0].values.any():
+            if rules.all_zero == "refuse" and vectors and shortest and not vectors[0].values.any():
                 raise ValueError("every observed value is 0")
             if rules.logical == "refuse-predicted" and vectors and vectors[-1].type == "logical":
                 raise ValueError("logical predictions are refused")

@@ -78,7 +78,7 @@ class ConventionalPairs(Pairs):
         match self.rules.zeros:
             case "refuse" if np.any(sizes == 0):
                 raise ValueError("a zero denominator is refused")
-            case "skip" if np.ndim(values):
+            case "skip" if np.ndim(sizes):
                 return values[sizes != 0] / sizes[sizes != 0]
             case "zero":
                 return np.where(sizes == 0, 0, values / sizes)
@@ -233,8 +233,8 @@ class ConventionalPairs(Pairs):
         if scale == 0 and self.rules.flat == "unscaled":
             self.call.warn("the true values are constant, so this is the plain MAE")
             return mae(self)
-        if self.rules.order == "scale-first" and self.rules.zeros == "divide":
-            return self.average(self.terms(ABSOLUTE) / scale)
+        if self.rules.order == "scale-first":
+            return self.average(self._quotients(self.terms(ABSOLUTE), scale, scale))
         return super().scaled_error(scale, name)
 
 

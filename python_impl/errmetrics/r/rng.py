@@ -96,7 +96,7 @@ class RNG:
         tries = halves[:, 0]
         for column in halves.T[1:]:
             tries = tries << 16 | column
-        return tries & (2**bits - 1)
+        return tries & (1 << bits) - 1
 
     def _shrinking(self, size: int) -> Callable[[int], int]:
         """Return a function that draws one index below its argument, for `size` falling arguments."""

@@ -1,0 +1,15 @@
+"""`make bench`: print every table, or those named, such as `textbook.small`. Each runs in a new process."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+TABLES = [
+    *(f"textbook.{name}" for name in ("large", "gaps_and_ranks", "small", "memory", "scoring")),
+    *(f"r_functions.{name}" for name in ("mirrors", "random_numbers", "live")),
+    *(f"commands.{name}" for name in ("commands", "load")),
+]
+
+for name in sys.argv[1:] or TABLES:
+    code = f"import {name.partition('.')[0]}; {name}()"
+    subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parent, check=True)
