@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv
+
 from r_functions import run_with_rpy2
 from timing import cells, duration, row, seconds, series, table
 
@@ -30,7 +31,9 @@ def rparity(command, folder):
     started = time.perf_counter()
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen([sys.executable, "-m", "rparity", *command.split()], cwd=folder, env=environment, **quiet)
+    process = subprocess.Popen(
+        [sys.executable, "-m", "rparity", *command.split()], cwd=folder, env=environment, **quiet
+    )
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     assert process.returncode in (0, 1), command
@@ -65,12 +68,17 @@ def commands():
 
 def load():
     table("`verify --data` under load", "Rows", "Cases", "Port", "Time", "Peak memory")
-    ports = {"faithful": "errmetrics.r.metrics:mape --against Metrics::mape", "wrong": "ports.py:mape --against ie2misc::mape"}
+    ports = {
+        "faithful": "errmetrics.r.metrics:mape --against Metrics::mape",
+        "wrong": "ports.py:mape --against ie2misc::mape",
+    }
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "ports.py").write_text(PORTS)
         for rows, groups in ((10**6, 1), (10**7, 1), (10**5, 10**4), (10**6, 10**5)):
             # Written by another process: a child's peak memory starts from its parent's.
-            code = f"import commands; commands._write_data({str(Path(folder, 'data.csv'))!r}, {rows}, {groups})"
+            code = (
+                f"import commands; commands._write_data({str(Path(folder, 'data.csv'))!r}, {rows}, {groups})"
+            )
             subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parent, check=True)
             for name, pair in ports.items():
                 taken, memory = rparity(f"verify {pair} --data data.csv {COLUMNS} --by g", folder)

@@ -6,13 +6,13 @@ import sys
 from functools import partial
 
 import numpy as np
-from timing import r_seconds, row, seconds, series, table
 
 from errmetrics.r import RNG
 from rparity.catalogue import packages
 from rparity.prediction import as_python
 from rparity_fixtures import Vector
 from rparity_reference.session import RFunction, RSession, find_r_home
+from timing import r_seconds, row, seconds, series, table
 
 PLAIN_LOOP = """
 import timeit, numpy as np, rpy2.robjects as ro
@@ -52,7 +52,11 @@ def mirrors(n=10**6):
         for reference in packages.REFERENCES:
             if reference.pinned:
                 continue
-            given = {role: inputs[reference.suite][role] for role in reference.parameters.values() if role != "weights"}
+            given = {
+                role: inputs[reference.suite][role]
+                for role in reference.parameters.values()
+                if role != "weights"
+            }
             theirs = r_seconds(session, f"{reference.name}({', '.join(given)})", given)
             ours = seconds(partial(reference.mirror, *map(as_python, given.values())))
             row(f"`{reference.name}`", ours, {"R": theirs}, 1)
@@ -70,12 +74,19 @@ def random_numbers(n=10**6):
     }
     with RSession() as session:
         for code, (ours, target) in work.items():
-            row(f"`{code}`", seconds(ours), {"R": r_seconds(session, code, {"n": Vector.of_option(n)})}, target)
+            row(
+                f"`{code}`",
+                seconds(ours),
+                {"R": r_seconds(session, code, {"n": Vector.of_option(n)})},
+                target,
+            )
 
 
 def run_with_rpy2(code):
     environment = {**os.environ, "R_HOME": str(find_r_home())}
-    return subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, check=True).stdout
+    return subprocess.run(
+        [sys.executable, "-c", code], env=environment, capture_output=True, check=True
+    ).stdout
 
 
 def live():

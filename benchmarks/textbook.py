@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import polars as pl
 from sklearn import metrics as sklearn
-from timing import cells, extra_megabytes, r_seconds, row, seconds, series, table
 from utilsforecast import evaluation, losses
 
 import errmetrics
 from rparity_fixtures import Vector
 from rparity_reference.session import RSession
+from timing import cells, extra_megabytes, r_seconds, row, seconds, series, table
 
 # Ours, and the one-liner for arrays, pandas Series, Polars Series and Polars expressions alike.
 WORK = {
@@ -20,14 +20,20 @@ WORK = {
     "rmse": (errmetrics.rmse, lambda a, p: ((a - p) ** 2).mean() ** 0.5),
     "smape": (errmetrics.smape, lambda a, p: 2 * (abs(a - p) / (abs(a) + abs(p))).mean()),
     "nmae by mean": (errmetrics.nmae, lambda a, p: abs(a - p).mean() / a.mean()),
-    "nmae by range": (partial(errmetrics.nmae, by="range"), lambda a, p: abs(a - p).mean() / (a.max() - a.min())),
+    "nmae by range": (
+        partial(errmetrics.nmae, by="range"),
+        lambda a, p: abs(a - p).mean() / (a.max() - a.min()),
+    ),
     "mse": (errmetrics.mse, lambda a, p: ((a - p) ** 2).mean()),
     "bias": (errmetrics.bias, lambda a, p: (a - p).mean()),
     "wape": (errmetrics.wape, lambda a, p: abs(a - p).sum() / abs(a).sum()),
     "msle": (errmetrics.msle, lambda a, p: ((np.log1p(a) - np.log1p(p)) ** 2).mean()),
     "rmsle": (errmetrics.rmsle, lambda a, p: ((np.log1p(a) - np.log1p(p)) ** 2).mean() ** 0.5),
     "nse": (errmetrics.nse, lambda a, p: 1 - ((a - p) ** 2).sum() / ((a - a.mean()) ** 2).sum()),
-    "nrmse by sd": (partial(errmetrics.nrmse, by="sd"), lambda a, p: ((a - p) ** 2).mean() ** 0.5 / a.std(ddof=1)),
+    "nrmse by sd": (
+        partial(errmetrics.nrmse, by="sd"),
+        lambda a, p: ((a - p) ** 2).mean() ** 0.5 / a.std(ddof=1),
+    ),
     "mase": (errmetrics.mase, lambda a, p: abs(a - p).mean() / abs(a[1:] - a[:-1]).mean()),
 }
 TARGETED = list(WORK)[:6]
@@ -57,7 +63,8 @@ def large(n=10**7):
             if name in TARGETED:
                 expression = idiom(pl.col("a"), pl.col("p"))
                 peers["Polars"] = min(
-                    seconds(partial(idiom, frame["a"], frame["p"])), seconds(partial(frame.select, expression))
+                    seconds(partial(idiom, frame["a"], frame["p"])),
+                    seconds(partial(frame.select, expression)),
                 )
                 peers["R"] = r_seconds(session, IN_R[name], {"a": Vector.of(a), "p": Vector.of(p)})
             if name in SKLEARN:
@@ -114,7 +121,10 @@ def memory():
     table("Extra memory of the six targeted functions (limit 16 MB)", "Input", "Most used")
     for n in (10**6, 3 * 10**7):
         a, p = series(n, missing=0.05)
-        for form, convert in {"float64": np.asarray, "float32 Series": partial(pd.Series, dtype="float32")}.items():
+        for form, convert in {
+            "float64": np.asarray,
+            "float32 Series": partial(pd.Series, dtype="float32"),
+        }.items():
             x, y = convert(a), convert(p)
             most = max(
                 extra_megabytes(partial(WORK[name][0], x, y, missing=missing))
@@ -147,4 +157,9 @@ def scoring(rows=10**7, groups=10**5):
         frame = pd.DataFrame({"unique_id": keys, "ds": 0, "y": a, "model": p})
         theirs = partial(evaluation.evaluate, frame, [losses.mae, losses.rmse, losses.mape, losses.bias])
         ours = partial(errmetrics.score, frame, actual="y", predicted="model", by="unique_id")
-        row(layout, seconds(ours), {"pandas": seconds(partial(by_pandas, frame)), "utilsforecast": seconds(theirs)}, 2)
+        row(
+            layout,
+            seconds(ours),
+            {"pandas": seconds(partial(by_pandas, frame)), "utilsforecast": seconds(theirs)},
+            2,
+        )

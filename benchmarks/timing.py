@@ -20,10 +20,10 @@ def seconds(function, budget=0.25):
 def r_seconds(session, expression, arguments):
     """Return the best of five timings of `expression`, measured inside R."""
     code = f"""function({", ".join(arguments)}) {{
-      time <- function(n) {{
+      time <- function(times) {{
         start <- Sys.time()
-        for (i in seq_len(n)) suppressWarnings({expression})
-        as.numeric(Sys.time() - start, units = "secs") / n
+        for (i in seq_len(times)) suppressWarnings({expression})
+        as.numeric(Sys.time() - start, units = "secs") / times
       }}
       time(1)
       once <- time(1)

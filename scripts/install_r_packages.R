@@ -7,7 +7,7 @@ loads <- function(package) suppressWarnings(suppressMessages(requireNamespace(pa
 wanted <- commandArgs(trailingOnly = TRUE)
 absent <- setdiff(wanted, basename(find.package(wanted, quiet = TRUE)))
 if (length(absent)) {
-  message("Building from CRAN: ", toString(absent), ". Once only; about 6 minutes on two cores for all.")
+  message("Building from CRAN: ", toString(absent))
   if (getOption("repos")[["CRAN"]] == "@CRAN@") chooseCRANmirror(ind = 1, local.only = TRUE)
   try(install.packages(absent, Ncpus = max(1, parallel::detectCores(), na.rm = TRUE), quiet = TRUE))
 }

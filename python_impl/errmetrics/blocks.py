@@ -15,13 +15,13 @@ from errmetrics.terms import ACTUAL, ERROR, Term
 T = TypeVar("T")
 
 NO_PAIRS = "zero denominator: no complete pair is left"
-_sum = np.add.reduce
+_sum, _least, _greatest = np.add.reduce, np.minimum.reduce, np.maximum.reduce
 
 
 class BlockPairs(Pairs):
     """Pairs that are converted, filtered and reduced a block at a time. Trouble goes to `notes`."""
 
-    __slots__ = ("actual", "centre", "drop", "notes", "predicted", "weights")
+    __slots__ = ("_known", "actual", "centre", "drop", "notes", "predicted", "weights")
 
     def __init__(
         self,
@@ -35,6 +35,7 @@ class BlockPairs(Pairs):
         self.actual, self.predicted, self.weights = actual, predicted, weights
         self.drop, self.notes = drop, notes
         self.centre = centre  # If set, it stands in for every prediction.
+        self._known: dict[Term | None, tuple[Value, Value]] = {}
 
     def _block(self, actual: Column, predicted: Column, weights: Any) -> tuple[Floats, Any, Any]:
         actual, predicted = floats(actual), floats(predicted)
@@ -61,19 +62,36 @@ class BlockPairs(Pairs):
             len(actual),
         )
 
-    def _total_and_weight(self, term: Term) -> tuple[Value, Value]:
-        def reduce(actual: Floats, predicted: Floats, weights: Floats | None) -> tuple[Value, Value]:
-            values = term.of(actual, predicted)
-            total = _sum(values if weights is None else values * weights)
-            if term.trouble and not math.isfinite(total) and term.is_troubled(actual, predicted).any():
-                self.notes.append(term.trouble)
-            return total, len(values) if weights is None else _sum(weights)
+    def _reduce(
+        self, term: Term | None, actual: Floats, predicted: Floats, weights: Any
+    ) -> tuple[Value, Value]:
+        """Return one block's total of `term` and its weight or, for no term, the extremes of its actuals."""
+        if term is None:
+            return _least(actual, initial=np.inf), _greatest(actual, initial=-np.inf)
+        values = term.of(actual, predicted)
+        total = _sum(values if weights is None else values * weights)
+        if term.trouble and not math.isfinite(total) and term.is_troubled(actual, predicted).any():
+            self.notes.append(term.trouble)
+        return total, len(values) if weights is None else _sum(weights)
 
-        parts = self._map(reduce)
-        if len(parts) == 1:
-            return parts[0]
-        totals, weights = zip(*parts, strict=True)
-        return _sum(totals), _sum(weights)
+    def _reduced(self, term: Term | None) -> tuple[Value, Value]:
+        if len(self.actual) <= BLOCK:
+            self._known[term] = self._reduce(term, *self._block(self.actual, self.predicted, self.weights))
+        elif term not in self._known:
+            self._reduce_together([term])
+        return self._known[term]
+
+    def _reduce_together(self, terms: list[Term | None]) -> None:
+        parts = np.array(self._map(lambda *block: [self._reduce(term, *block) for term in terms]))
+        for term, (firsts, seconds) in zip(terms, parts.transpose(1, 2, 0), strict=True):
+            self._known[term] = (firsts.sum(), seconds.sum()) if term else (firsts.min(), seconds.max())
+
+    def prepare(self, formula: Callable[[Pairs], Value]) -> None:
+        """Rehearse `formula` on a few pairs, then make all the reductions it asked for in one pass."""
+        few = BlockPairs(self.actual[:2], self.predicted[:2], None, False, [])
+        formula(few)
+        if few._known:
+            self._reduce_together(list(few._known))
 
     def _gather(self, term: Term) -> Floats:
         """Return every term in one new array, in no particular order."""
@@ -84,19 +102,19 @@ class BlockPairs(Pairs):
         return values
 
     def count(self) -> Value:
-        count = sum(self._map(lambda actual, _predicted, _weights: len(actual)))
+        count = self._reduced(ACTUAL)[1]
         if count == 1:
             self.notes.append("zero denominator: one value has no standard deviation")
         return count
 
     def total(self, term: Term) -> Value:
-        total, weight = self._total_and_weight(term)
+        total, weight = self._reduced(term)
         if not weight:
             self.notes.append(NO_PAIRS)
         return total
 
     def mean(self, term: Term) -> Value:
-        total, weight = self._total_and_weight(term)
+        total, weight = self._reduced(term)
         if not weight:
             self.notes.append(NO_PAIRS)
         return total / weight
@@ -105,16 +123,7 @@ class BlockPairs(Pairs):
         return order.median(self._gather(term))
 
     def extremes(self) -> tuple[Value, Value]:
-        parts = self._map(
-            lambda actual, _predicted, _weights: (
-                np.minimum.reduce(actual, initial=np.inf),
-                np.maximum.reduce(actual, initial=-np.inf),
-            )
-        )
-        if len(parts) == 1:
-            return parts[0]
-        lows, highs = zip(*parts, strict=True)
-        return np.min(lows), np.max(highs)
+        return self._reduced(None)
 
     def quartiles(self) -> tuple[Value, Value]:
         low, high = order.quantiles(self._gather(ACTUAL), (0.25, 0.75))

@@ -7,9 +7,9 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from errmetrics.blocks import BlockPairs
-from errmetrics.formulas import Value
+from errmetrics.formulas import Value, mase
 from errmetrics.inputs import Column, as_column, floats, refuse_reordered
-from errmetrics.parallel import map_slices
+from errmetrics.parallel import BLOCK, map_slices
 
 Missing: TypeAlias = Literal["propagate", "drop", "raise"]
 
@@ -91,6 +91,8 @@ def warn(metric: str, notes: Iterable[str], stacklevel: int) -> None:
 
 @np.errstate(all="ignore")
 def evaluate(formula: Callable[..., Value], pairs: BlockPairs, *options: object) -> float:
+    if len(pairs.actual) > BLOCK and formula is not mase:  # Its naive errors need a pass of their own.
+        pairs.prepare(lambda few: formula(few, *options))
     value = float(formula(pairs, *options))
     if pairs.notes:
         warn(formula.__name__, pairs.notes, stacklevel=4)

@@ -150,6 +150,6 @@ def nrmse(pairs: Pairs, by: str = "mean") -> Value:
     return pairs.divide(rmse(pairs), pairs.spread(by), f"the {by} of actual")
 
 
-def mase(pairs: Pairs, season: int = 1, train: Pairs | None = None) -> Value:
+def mase(pairs: Pairs, season: int, train: Pairs | None = None) -> Value:
     naive = (train or pairs).against_lag(season)
     return pairs.scaled_error(mae(naive), "the error of the naive forecast")

@@ -9,12 +9,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from errmetrics.inputs import Floats
-from errmetrics.parallel import BLOCK, map_slices
+from errmetrics.parallel import BLOCK, map_slices, thread_count
 
 Codes: TypeAlias = NDArray[np.intp]
 
 _SHORTEST_MEAN_RUN = 8  # Below this, treating runs of equal keys as one costs more than it saves.
-_ROWS_PER_SHARE = 32 * BLOCK
+_ROWS_PER_SHARE = 16 * BLOCK
 
 
 class Grouping:
@@ -87,13 +87,30 @@ def _run_starts(keys: pd.DataFrame) -> Codes | None:
 
 
 def _number(keys: pd.DataFrame) -> tuple[Codes, pd.DataFrame]:
-    first = keys.iloc[:, 0]
-    if keys.shape[1] == 1 and first.dtype == np.intp and 0 <= first.min() <= first.max() < len(keys):
+    """Return each row's group, and the groups' keys in sorted order."""
+    if keys.shape[1] > 1:
+        return _sorted_groups(keys)
+    key, rows = keys.iloc[:, 0], len(keys)
+    values: Any = key.values
+    if key.dtype == np.intp and values.view(np.uintp).max() < rows:
         # Small whole numbers index a table directly, with no hashing.
-        values: Any = np.asarray(first, dtype=np.intp)
-        present = np.bincount(values) > 0
-        codes: Codes = values if present.all() else (present.cumsum() - 1).take(values)
-        return codes, pd.DataFrame({first.name: present.nonzero()[0]})
+        present = np.zeros(rows, bool)
+        map_slices(lambda part: present.put(values[part], True), rows, _ROWS_PER_SHARE)
+        labels = present.nonzero()[0]
+        dense = len(labels) == labels[-1] + 1
+        return values if dense else (present.cumsum(dtype=np.intp) - 1)[values], pd.DataFrame(
+            {key.name: labels}
+        )
+    # Hashing is the cost, so threads share it; what each found distinct is then grouped.
+    step = -(-rows // thread_count())
+    shares = map_slices(lambda part: key.iloc[part].factorize(use_na_sentinel=False), rows, step)
+    distinct = pd.concat([pd.Series(found, dtype=key.dtype, name=key.name) for _, found in shares])
+    codes, labelled = _sorted_groups(pd.DataFrame({key.name: distinct.reset_index(drop=True)}))
+    tables = np.split(codes, np.cumsum([len(found) for _, found in shares[:-1]], dtype=np.intp))
+    return np.concatenate([table.take(own) for table, (own, _) in zip(tables, shares, strict=True)]), labelled
+
+
+def _sorted_groups(keys: pd.DataFrame) -> tuple[Codes, pd.DataFrame]:
     grouped = keys.groupby(list(keys.columns), sort=True, dropna=False, observed=True)
     codes = grouped.ngroup().to_numpy(np.intp)
     examples = np.empty(grouped.ngroups, np.intp)

@@ -7,7 +7,6 @@ import numpy as np
 
 from errmetrics.inputs import Floats
 
-_SORT_UP_TO = 1000
 # The plotting positions (alpha, beta) of the continuous types.
 _POSITIONS = {4: (0, 1), 5: (0.5, 0.5), 6: (0, 0), 7: (1, 1), 8: (1 / 3, 1 / 3), 9: (3 / 8, 3 / 8)}
 # A position this close under a whole number counts as that number, except in type 7.
@@ -16,9 +15,6 @@ _FUZZ = 4 * float(np.finfo(float).eps)
 
 def ranked(values: Floats, ranks: Sequence[int]) -> list[float]:
     """Return the values at 0-based `ranks`. Reorders `values`, which must hold no NaN."""
-    if len(values) <= _SORT_UP_TO:
-        values.sort()
-        return [values[rank] for rank in ranks]
     found, settled = {}, 0
     for rank in sorted(set(ranks)):  # One rank at a time is NumPy's vectorised path.
         rest = values[settled:]

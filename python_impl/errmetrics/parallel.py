@@ -1,14 +1,15 @@
 """Run a function over fixed slices, so that results never depend on the number of threads."""
 
 import os
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 
+S = TypeVar("S")
 T = TypeVar("T")
 
-BLOCK = 32_768  # 256 kB of doubles: a block and its temporaries stay in a core's cache.
+BLOCK = 65_536  # 512 kB of doubles: a block and its temporaries stay in a core's cache.
 _THREADED_FROM = 1_000_000
 _MOST_THREADS = 4  # Memory bandwidth, not arithmetic, is the limit.
 
@@ -18,21 +19,30 @@ def thread_count() -> int:
     return min(cores, _MOST_THREADS)
 
 
-def map_slices(function: Callable[[slice], T], length: int, step: int = BLOCK) -> list[T]:
-    """Return `function` of each `step`-long slice of `range(length)`, in order."""
-    starts = range(0, length, step)
+def map_threaded(function: Callable[[S], T], items: Sequence[S], values: int) -> list[T]:
+    """Return `function` of each item, in order. Threads share the work if it covers enough `values`."""
+    results: list[Any] = [None] * len(items)
+    waiting = iter(range(len(items)))  # Shared, so that a thread which is held up takes fewer.
 
-    def work(share: range) -> list[T]:
+    def work() -> None:
         with np.errstate(all="ignore"):  # NumPy's error state belongs to the thread.
-            return [function(slice(start, start + step)) for start in share]
+            for index in waiting:
+                results[index] = function(items[index])
 
-    threads = min(thread_count(), len(starts)) if length >= _THREADED_FROM else 1
-    if threads <= 1:
-        return work(starts)
+    helpers = min(thread_count(), len(items)) - 1 if values >= _THREADED_FROM else 0
+    if helpers < 1:
+        work()
+        return results
     from concurrent.futures import ThreadPoolExecutor
 
-    size = -(-len(starts) // threads)
-    first, *others = (starts[index : index + size] for index in range(0, len(starts), size))
-    with ThreadPoolExecutor(len(others)) as pool:
-        futures = [pool.submit(work, share) for share in others]
-        return work(first) + [result for future in futures for result in future.result()]
+    with ThreadPoolExecutor(helpers) as pool:
+        futures = [pool.submit(work) for _ in range(helpers)]
+        work()
+    for future in futures:
+        future.result()
+    return results
+
+
+def map_slices(function: Callable[[slice], T], length: int, step: int = BLOCK) -> list[T]:
+    """Return `function` of each `step`-long slice of `range(length)`, in order."""
+    return map_threaded(lambda start: function(slice(start, start + step)), range(0, length, step), length)

@@ -79,28 +79,24 @@ run_script <- function(path, after_each = function() NULL) {
   }
 }
 
-unpack <- function(kinds, sizes, numbers, texts, signatures, signature_of_call) {
-  entry <- number <- text <- 0
-  take <- function() {
-    entry <<- entry + 1
-    size <- sizes[[entry]]
-    kind <- kinds[[entry]]
-    if (kind == 5L) return(lapply(seq_len(size), function(member) take()))
-    if (kind == 4L) {
-      text <<- text + size
-      return(texts[text - size + seq_len(size)])
-    }
-    values <- if (size) numbers[(number + 1):(number + size)] else numeric()
-    number <<- number + size
-    if (kind == 1L) values else if (kind == 2L) as.integer(values) else as.logical(values)
-  }
-  signatures <- lapply(signatures, sub, pattern = "^[.][.][0-9]+$", replacement = "")
-  calls <<- lapply(signatures[signature_of_call], function(names) {
-    arguments <- vector("list", length(names))
-    for (place in seq_along(names)) arguments[[place]] <- take()
-    names(arguments) <- names
-    arguments
-  })
+# Cuts `values` into consecutive pieces of the given sizes.
+pieces <- function(values, sizes) {
+  piece <- structure(rep.int(seq_along(sizes), sizes), levels = character(length(sizes)), class = "factor")
+  unname(split.default(values, piece))
+}
+
+# Rebuilds the calls from a tape; see tape.py.
+unpack <- function(kinds, sizes, owners, signature_of_call, signatures, numbers, texts) {
+  vectors <- vector("list", length(kinds))
+  vectors[kinds <= 3L] <- pieces(numbers, sizes[kinds <= 3L])
+  vectors[kinds == 2L] <- lapply(vectors[kinds == 2L], as.integer)
+  vectors[kinds == 3L] <- lapply(vectors[kinds == 3L], as.logical)
+  vectors[kinds == 4L] <- pieces(texts, sizes[kinds == 4L])
+  lists <- which(kinds == 5L)
+  members <- pieces(order(owners)[-seq_len(sum(owners == 0L))], sizes[lists])
+  for (place in rev(seq_along(lists))) vectors[[lists[[place]]]] <- vectors[members[[place]]]
+  labels <- lapply(signatures, sub, pattern = "^[.][.][0-9]+$", replacement = "")[signature_of_call]
+  calls <<- pieces(structure(vectors[owners == 0L], names = unlist(labels)), lengths(labels))
   NULL
 }
 
@@ -147,7 +143,7 @@ run <- function(first, last) {
       error = note_error
     )
   }
-  plain <- vapply(values, function(x) (is.double(x) || is.null(x)) && is.null(attributes(x)), TRUE)
+  plain <- vapply(values, is.double, TRUE) & !lengths(lapply(values, attributes))
   others <- lapply(values[!plain], function(value) as.list(leaves(value)))
   values[!plain] <- list(NULL)
   list(as.double(unlist(values)), lengths(values), which(!plain), others,

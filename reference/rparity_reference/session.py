@@ -193,11 +193,15 @@ class RSession:
     def answer(self, function: RFunction, calls: Sequence[Arguments]) -> Iterator[Outcome]:
         """Yield the outcome of each call, in order."""
         self._choose(function)
-        for start in range(0, len(calls), _CALLS_PER_BATCH):
-            batch = calls[start : start + _CALLS_PER_BATCH]
-            self._send("answer", pack(batch))
+        tapes = (
+            pack(calls[start : start + _CALLS_PER_BATCH]) for start in range(0, len(calls), _CALLS_PER_BATCH)
+        )
+        tape = next(tapes, None)
+        while tape:
+            self._send("answer", tape)
+            count, tape = len(tape.signature_of_call), next(tapes, None)  # Packed while R works.
             outcomes: list[Outcome] = []
-            while len(outcomes) < len(batch):
+            while len(outcomes) < count:
                 outcomes += self._receive(f"running {function}", self._timeout)
             yield from outcomes
 

@@ -11,37 +11,39 @@ _KINDS = {"double": 1, "integer": 2, "logical": 3, "character": 4, "list": 5}
 
 
 class Tape(NamedTuple):
-    """Each vector has a kind and a size, and a list's members follow it. `signatures` name the arguments."""
+    """Each vector has a kind, a size and an owner: the 1-based place of the list that it is in, or 0.
+
+    A call takes the next few vectors that have no owner, under the names in one of `signatures`.
+    """
 
     kinds: list[int]
     sizes: list[int]
+    owners: list[int]
+    signature_of_call: list[int]
+    signatures: list[tuple[str, ...]]
     numbers: Any
     texts: list[str | None]
-    signatures: list[tuple[str, ...]]
-    signature_of_call: list[int]
 
 
 def pack(calls: Sequence[Arguments]) -> Tape:
-    kinds: list[int] = []
-    sizes: list[int] = []
-    numbers: list[Any] = [np.empty(0)]
-    texts: list[str | None] = []
+    tape = Tape([], [], [], [], [], [np.empty(0)], [])
     signatures: dict[tuple[str, ...], int] = {}
 
-    def add(vector: Vector) -> None:
-        kinds.append(kind := _KINDS[vector.type])
-        sizes.append(len(vector.values))
-        if kind <= 3:
-            numbers.append(vector.values)
-        elif kind == 4:
-            texts.extend(vector.values)
-        else:
+    def add(vector: Vector, owner: int) -> None:
+        tape.kinds.append(_KINDS[vector.type])
+        tape.sizes.append(len(vector.values))
+        tape.owners.append(owner)
+        if vector.type == "character":
+            tape.texts.extend(vector.values)
+        elif vector.type == "list":
+            place = len(tape.kinds)
             for member in vector.values:
-                add(member)
+                add(member, place)
+        else:
+            tape.numbers.append(vector.values)
 
-    signature_of_call = []
     for arguments in calls:
-        signature_of_call.append(signatures.setdefault(tuple(arguments), len(signatures) + 1))
+        tape.signature_of_call.append(signatures.setdefault(tuple(arguments), len(signatures) + 1))
         for vector in arguments.values():
-            add(vector)
-    return Tape(kinds, sizes, np.concatenate(numbers), texts, list(signatures), signature_of_call)
+            add(vector, 0)
+    return tape._replace(signatures=list(signatures), numbers=np.concatenate(tape.numbers))

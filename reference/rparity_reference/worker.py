@@ -49,6 +49,10 @@ class _Bridge:
         texts = [texts] if isinstance(texts, str) else texts
         return self._r.StrSexpVector([self._r.NA_Character if text is None else text for text in texts])
 
+    @staticmethod
+    def _array(kind: Any, values: Any) -> Any:
+        return kind.from_memoryview(memoryview(values)) if len(values) else kind([])
+
     def _plain(self, value: Any) -> Any:
         """Copy an R value out; rpy2's views dangle once their wrapper is dropped."""
         match _TYPES.get(int(value.typeof)):
@@ -79,16 +83,16 @@ class _Bridge:
     def answer(self, tape: Tape) -> Iterator[list[Outcome]]:
         """Yield outcomes in slices short enough for the parent to tell slow from stuck."""
         r = self._r
-
-        def integers(values: list[int]) -> Any:
-            return r.IntSexpVector.from_memoryview(memoryview(np.array(values or [0], np.int32)))
-
-        numbers = r.FloatSexpVector.from_memoryview(
-            memoryview(tape.numbers if len(tape.numbers) else np.zeros(1))
-        )
+        counts = (tape.kinds, tape.sizes, tape.owners, tape.signature_of_call)
+        integers = [self._array(r.IntSexpVector, np.array(values, np.int32)) for values in counts]
         signatures = r.ListSexpVector([self._strings(names) for names in tape.signatures])
-        pieces = integers(tape.kinds), integers(tape.sizes), numbers, self._strings(tape.texts)
-        self.call("unpack", *pieces, signatures, integers(tape.signature_of_call))
+        self.call(
+            "unpack",
+            *integers,
+            signatures,
+            self._array(r.FloatSexpVector, tape.numbers),
+            self._strings(tape.texts),
+        )
         done, size, count = 0, 1, len(tape.signature_of_call)
         while done < count:
             started, last = time.monotonic(), min(done + size, count)

@@ -60,6 +60,7 @@ REFERENCES = [
     _formula("mape", "sum(abs(actual - predicted) / abs(actual)) / length(actual)", divisor="actual"),
     _formula("wape", "sum(abs(actual - predicted)) / sum(abs(actual))"),
     *(_normalised("nmae", _MAE, by) for by in ("mean", "range", "iqr")),
+    _formula("nmae_abs_mean", f"{_MAE} / abs(mean(actual))"),
     *(_normalised("nrmse", _RMSE, by) for by in _NORMALISERS),
     _seeded("runif", streams.uniform, "stats::runif(n)", "runif"),
     _seeded("rnorm", streams.normal, "stats::rnorm(n)", "rnorm"),

@@ -8,6 +8,13 @@ from errmetrics import r
 from rparity.catalogue.reference import ACTUAL_FIRST, NA_RM, Reference
 
 _PROBABILITIES = (0, 0.1, 0.25, 0.3, 0.5, 0.7, 0.75, 0.99, 1)
+# On each side of what R refuses, and of what it takes for a whole position.
+_ODD_QUANTILES = (
+    {"type": 10},
+    {"probs": -2.231e-14},
+    {"probs": 1.5},
+    {"probs": (-1e-15, 1 + 1e-15, 0.5 - 5e-16), "type": 2},
+)
 
 # What differs from: takes (actual, predicted) from the suite "pairs", and has no options.
 _METRICS: dict[str, dict[str, Any]] = {
@@ -33,7 +40,13 @@ _IE2MISC: dict[str, dict[str, Any]] = {
 }
 _BASE: dict[str, dict[str, Any]] = {
     **{name: {"parameters": {"..1": "actual"}} for name in ("sum", "min", "max")},
-    "quantile": {"variants": (*NA_RM, *({"probs": _PROBABILITIES, "type": kind} for kind in range(1, 10)))},
+    "quantile": {
+        "variants": (
+            *NA_RM,
+            *({"probs": _PROBABILITIES, "type": kind} for kind in range(1, 10)),
+            *_ODD_QUANTILES,
+        )
+    },
     "IQR": {"variants": (*NA_RM, {"type": 6})},
     "round": {"suite": "rounding", "parameters": {"x": "actual", "digits": "digits"}, "variants": ()},
 }

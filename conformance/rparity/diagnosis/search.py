@@ -46,7 +46,9 @@ class Search:
             if (target := next(open_, None)) is None:
                 break
             tried.add(target.case)
-            deep = deep_tries[is_clean(target)] > 0 and target.got.error is None  # One check explains a refusal.
+            deep = (
+                deep_tries[is_clean(target)] > 0 and target.got.error is None
+            )  # One check explains a refusal.
             most = _MOST_AT_ONCE if deep else 1
             if better := self._step(target, hypothesis, most):
                 hypothesis = better
@@ -75,7 +77,9 @@ class Search:
         """Yield the sets of 0, 1, 2… changes in which each change alters the prediction for `target`."""
         level: list[list[Choice]] = [[]]
         is_number = bool(output.finite(target.got))
-        choices = [item for item in self._judge.predictor.changes if is_number or "epsilon" not in item.setting]
+        choices = [
+            item for item in self._judge.predictor.changes if is_number or "epsilon" not in item.setting
+        ]
         for _ in range(most):
             yield level
             following: dict[frozenset[Choice], list[Choice]] = {}

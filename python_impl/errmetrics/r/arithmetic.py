@@ -1,40 +1,36 @@
 """Sums and means to R's last bit: accumulated in order, in long double."""
 
+import sys
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from errmetrics.inputs import Floats
-from errmetrics.parallel import BLOCK
 
 Extended = np.longdouble
 # Up to this length every sum is R's exactly. Beyond it, only those that R tests for equality.
 _EXACT_UP_TO = 10_000
 
 
-def _sum_in_order(values: Floats, centre: np.longdouble | None = None, square: bool = False) -> np.longdouble:
-    """Sum `values`, less `centre` if given. NumPy adds pairwise but subtracts in order, so this subtracts."""
-    negated = Extended(0)
-    for start in range(0, len(values), BLOCK):
-        block = values[start : start + BLOCK].astype(Extended)
-        if centre is not None:
-            block -= centre
-        if square:
-            block *= block
-        negated = np.subtract.reduce(block, initial=negated)
-    return 0 - negated
+def _sum_in_order(values: NDArray[Any]) -> Any:
+    """NumPy adds pairwise but subtracts in order, so this subtracts."""
+    return 0 - np.subtract.reduce(values, dtype=Extended, initial=0)
 
 
 def total(values: Floats) -> np.float64:
     """R's `sum`."""
     exact = _sum_in_order(values)
     # R gives infinity even to sums that would round down to the largest double.
-    return np.float64(exact if not abs(exact) > np.finfo(float).max else exact * np.inf)
+    return np.float64(exact * np.inf if abs(exact) > sys.float_info.max else exact)
 
 
-def mean(values: Floats, whole: bool = False) -> np.float64:
+def mean(values: NDArray[Any], whole: bool = False) -> np.float64:
     """R's `mean`, which refines the mean of doubles in a second pass."""
-    estimate = _sum_in_order(values) / Extended(len(values))
+    wide = values.astype(Extended, copy=False)
+    estimate = _sum_in_order(wide) / Extended(len(wide))
     if not whole and np.isfinite(estimate):
-        estimate += _sum_in_order(values, estimate) / len(values)
+        estimate += _sum_in_order(wide - estimate) / len(wide)
     return np.float64(estimate)
 
 
@@ -42,8 +38,9 @@ def sd(values: Floats, lost: int = 1) -> np.float64:
     """R's `sd`; `lost` is what is taken from n in the divisor."""
     if len(values) <= lost:
         return np.float64(np.nan)
-    squares = _sum_in_order(values, Extended(mean(values)), square=True)
-    return np.float64(np.sqrt(np.float64(squares / (len(values) - lost))))
+    deviations = values.astype(Extended)
+    deviations -= mean(deviations)
+    return np.float64(np.sqrt(np.float64(deviations.dot(deviations) / (len(values) - lost))))
 
 
 def close_total(values: Floats) -> np.float64:

@@ -149,6 +149,8 @@ class ConventionalPairs(Pairs):
         return self._sum(self.defined(self.terms(term)))
 
     def mean(self, term: Term) -> Value:
+        if term is terms.ACTUAL:
+            return self.centre()
         values = self.terms(term)
         if self.rules.order in ("sum-first", "percent-first") and term.denominator:
             values, self.call.scale = values * self.call.scale, 1
@@ -181,8 +183,8 @@ class ConventionalPairs(Pairs):
     def spread(self, by: str) -> Value:
         values = self.own[self._basis]
         match by:
-            case "mean":
-                return self.centre() if self.rules.signed else abs(self.centre())
+            case "mean" if self.rules.signed:
+                return self.centre()
             case "median":
                 return np.float64(order.median(values.copy()))
             case "max":

@@ -1,7 +1,6 @@
 """R's default random number stream, without R."""
 
 import math
-from collections.abc import Callable
 from statistics import NormalDist
 from typing import Any, Literal, TypeAlias
 
@@ -98,33 +97,24 @@ class RNG:
             tries = tries << 16 | column
         return tries & (1 << bits) - 1
 
-    def _shrinking(self, size: int) -> Callable[[int], int]:
-        """Return a function that draws one index below its argument, for `size` falling arguments."""
+    def _falling_indices(self, n: int, size: int) -> list[int]:
+        """Return an index below `n`, one below `n - 1`, and so on."""
         if self._rounding:
-            uniforms = iter(self.runif(size).tolist())
-            return lambda n: int(n * next(uniforms))
-        pending: list[int] = []
-        left = size
-
-        def draw(n: int) -> int:
-            nonlocal left
-            while True:
-                if not pending:
-                    bits = _bits(n)
-                    # As many tries as are sure to be used before `n` needs fewer bits.
-                    sure = min(left, n - 2**bits // 2, _BATCH)
-                    pending.extend(self._tries(bits, sure)[::-1].tolist())
-                if (index := pending.pop()) < n:
-                    left -= 1
-                    return index
-
-        return draw
+            return list(map(int, np.arange(n, n - size, -1) * self.runif(size)))
+        indices, end = [], n - size
+        while n > end:
+            bits = _bits(n)
+            # Only as many tries as are sure to be used before `n` needs fewer bits.
+            for index in self._tries(bits, min(n - end, n - (1 << bits) // 2, _BATCH)).tolist():
+                if index < n:
+                    indices.append(index)
+                    n -= 1
+        return indices
 
     def _dealt(self, n: int, size: int) -> list[int]:
         """Draw from a pile whose last item fills each hole."""
-        draw, moved, drawn = self._shrinking(size), dict[int, int](), []
-        for last in range(n - 1, n - 1 - size, -1):
-            index = draw(last + 1)
+        moved, drawn = dict[int, int](), []
+        for last, index in zip(range(n - 1, -1, -1), self._falling_indices(n, size), strict=False):
             drawn.append(moved.get(index, index))
             moved[index] = moved.pop(last, last)
         return drawn

@@ -4,6 +4,7 @@ import numpy as np
 
 from errmetrics import formulas, terms
 from errmetrics.formulas import Value
+from errmetrics.parallel import map_threaded
 from errmetrics.r import arithmetic
 from errmetrics.r.model import Call
 from errmetrics.r.pairs import ConventionalPairs, paired
@@ -45,9 +46,9 @@ def _fractional_gap(pairs: ConventionalPairs, actual: Value, predicted: Value) -
 def _means(pairs: ConventionalPairs) -> list[Value]:
     if pairs.rules.plain_sums:
         return [values.sum() / np.float64(len(values)) for values in pairs.own]
-    return [
-        arithmetic.mean(values, given.is_whole) for values, given in zip(pairs.own, pairs.given, strict=True)
-    ]
+    return map_threaded(
+        lambda side: arithmetic.mean(pairs.own[side], pairs.given[side].is_whole), (0, 1), pairs.paired
+    )
 
 
 @paired
@@ -68,7 +69,7 @@ def fractional_bias(pairs: ConventionalPairs) -> Value:
 @paired
 def fractional_sd(pairs: ConventionalPairs) -> Value:
     """The gap between the two standard deviations, over their average."""
-    actual, predicted = map(arithmetic.sd, pairs.own)
+    actual, predicted = map_threaded(arithmetic.sd, pairs.own, pairs.paired)
     pairs.call.require_defined(actual, predicted)
     if actual == predicted and pairs.rules.equal_sds_compare_means:
         actual_mean, predicted_mean = _means(pairs)

@@ -1,7 +1,6 @@
 """Compare labels as R does: as numbers, or as text if either side is text."""
 
 from collections.abc import Hashable
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,16 +30,15 @@ def keys(first: RVector, second: RVector) -> tuple[list[Hashable], list[Hashable
 
 
 def _number_keys(vector: RVector) -> list[Hashable]:
-    labels: list[Any] = vector.values.tolist()
-    gaps = vector.gaps().nonzero()[0]
-    for place, na in zip(gaps, is_na(vector.values[gaps]), strict=True):
-        labels[place] = "NA" if na else "NaN"
-    return labels
+    return [x if x == x else "NA" if is_na(np.array(x)) else "NaN" for x in vector.values.tolist()]
 
 
-def distinct(vector: RVector) -> RVector:
-    """Return `vector` with few repeats, so that sets of its labels are cheap to make."""
-    if not vector.is_numeric:
+def distinct(vector: RVector, among: RVector | None = None) -> RVector:
+    """Return a long `vector` with few repeats, and few labels not `among` others, so that a set is cheap."""
+    values = vector.values
+    if len(values) < 100 or not vector.is_numeric:
         return vector
-    bits = np.sort(vector.values.view(np.uint64))
+    if among and among.is_numeric:
+        values = values[np.isin(values, among.values) | np.isnan(values)]
+    bits = np.sort(values.view(np.uint64))
     return RVector(np.concatenate([bits[:1], bits[1:][bits[1:] != bits[:-1]]]).view(np.float64), vector.type)

@@ -15,8 +15,8 @@ def average_precision(call: Call, actual: RVector, predicted: RVector, k: float)
         if call.rules.empty_ranking_stops:
             raise ValueError("there is no prediction to rank")
         return 0.0
-    top = predicted.values[: max(int(min(k, len(predicted.values))), 1)]
-    relevant, ranked = labels.keys(labels.distinct(actual), predicted._replace(values=top))
+    top = RVector(predicted.values[: max(int(min(k, len(predicted.values))), 1)], predicted.type)
+    relevant, ranked = labels.keys(labels.distinct(actual, among=top), top)
     unfound = set(relevant)
     hits, score = 0, np.float64(0)
     for rank, label in enumerate(ranked, start=1):

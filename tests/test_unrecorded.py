@@ -1,0 +1,104 @@
+"""What no recorded function does: the faults that diagnosis models, and the textbook's warnings.
+
+Expected values are worked out by hand. scripts/mutate.py runs this file on mutants that the recordings miss.
+"""
+
+import math
+import warnings
+
+import numpy as np
+import pytest
+
+import errmetrics
+from errmetrics.r.convention import Convention
+from errmetrics.r.formulas import agreement, classification, kappa, ranking, regression, summaries
+from errmetrics.r.model import Model
+
+NA = None
+ZEROS = [0, -4, 1], [3, -2, 2]  # Errors 3, 2 and 1.
+SKEWED = [-2, 3, 11], [0, 1, 9]  # An MAE of 2.
+TIES = [0.15, 0.25, 0.45, -0.25]
+
+
+@pytest.mark.parametrize(
+    ("formula", "rules", "vectors", "options", "expected"),
+    [
+        (regression.mape, {"zeros": "zero"}, ZEROS, {}, (0 + 2 / 4 + 1) / 3),
+        (regression.mape, {"zeros": "added", "epsilon": 0.5}, ZEROS, {}, (3 / 0.5 + 2 / 4.5 + 1 / 1.5) / 3),
+        (regression.mape, {"zeros": "shifted", "epsilon": 0.5}, ZEROS, {}, (3 / 0.5 + 2 / 3.5 + 1 / 1.5) / 3),
+        (regression.mape, {"zeros": "replaced", "epsilon": 0.5}, ZEROS, {}, (3 / 0.5 + 2 / 4 + 1) / 3),
+        (regression.mape, {"zeros": "refuse"}, ([1, 4], [2, 2]), {}, 0.75),
+        (regression.mape, {"zeros": "refuse"}, ([0, 4], [2, 2]), {}, ValueError),
+        (regression.mape, {"zeros": "nan-if-tiny", "signed": True}, ([-4, 2], [-2, 4]), {}, 0.25),
+        (regression.smape, {"signed": True}, ([-4, 1], [-2, 2]), {}, -2 / 6 + 1 / 3),
+        (regression.mae, {"divisor": "n-1"}, ZEROS, {}, 3),
+        (regression.mape, {"divisor": "actual", "zeros": "skip"}, ZEROS, {}, 0.75),
+        (regression.nmae, {"normaliser": "max"}, SKEWED, {}, 2 / 11),
+        (regression.nmae, {"normaliser": "median"}, SKEWED, {}, 2 / 3),
+        (regression.nmae, {"normaliser": "mean-size"}, SKEWED, {}, 6 / 16),
+        (regression.nmae, {"normaliser": "sd", "population_sd": True}, SKEWED, {}, 2 / math.sqrt(86 / 3)),
+        (regression.nmae, {"normaliser": "range", "normalised_by_predicted": True}, SKEWED, {}, 2 / 9),
+        (
+            regression.nmae,
+            {"normaliser": "range", "normalised_by_predicted": True, "constants_are_perfect": True},
+            ([1, 3], [2, 2]),
+            {},
+            math.inf,
+        ),
+        (agreement.fractional_bias, {}, ([1, 3], [5, 7]), {}, 1),
+        (agreement.fractional_bias, {"plain_sums": True}, ([1, 3], [5, 7]), {}, 1),
+        (
+            agreement.fractional_bias,
+            {"plain_sums": True, "missing": "drop", "unpaired_kept": True},
+            ([1, 3, NA], [5, 7, 6]),
+            {},
+            1,
+        ),
+        (agreement.fractional_sd, {}, ([0, 1], [0, 3]), {}, 1),
+        (classification.error_rate, {"missing": "drop"}, ([1, NA, 0], [1, 1, 1]), {}, 0.5),
+        (classification.precision, {}, ([1, 2, 0, 1], [1, 1, 0, 0]), {}, 0.5),
+        (classification.f_beta, {}, ([1, 1, 1, 0], [1, 0, 0, 0]), {}, 0.5),
+        (ranking.average_precision, {"lengths": "index", "empty": "allow"}, ([1], []), {"k": 2}, 0),
+        (kappa.quadratic_kappa, {}, ([1, 2], [1, 2]), {}, 1),
+        (kappa.quadratic_kappa, {}, ([1, 2.5], [1, 3]), {}, ValueError),
+        (summaries.mean, {"plain_sums": True}, ([1, 2, 6],), {}, 3),
+        (summaries.sd, {"population_sd": True}, ([1, 5],), {}, 2),
+        (summaries.rounded, {}, ([1.26],), {}, [1]),
+        (summaries.rounded, {"ties": "exact"}, (TIES,), {"digits": 1}, [0.1, 0.2, 0.5, -0.2]),
+        (summaries.rounded, {"ties": "exact"}, ([-1.7e308],), {"digits": -308}, [-math.inf]),
+        (summaries.rounded, {"ties": "scaled"}, (TIES,), {"digits": 1}, [0.2, 0.2, 0.4, -0.2]),
+        (summaries.rounded, {"ties": "half-up"}, ([*TIES, 0.21],), {"digits": 1}, [0.2, 0.3, 0.5, -0.3, 0.2]),
+    ],
+)
+def test_a_convention_that_only_ports_have(formula, rules, vectors, options, expected):
+    model = Model(formula, Convention(**rules))
+    if expected is ValueError:
+        with pytest.raises(ValueError, match=r"refused|scale"):
+            model.vector(*vectors, **options)
+    else:
+        np.testing.assert_allclose(model.vector(*vectors, **options), expected, rtol=1e-14, atol=1e-16)
+
+
+@pytest.mark.parametrize(
+    ("metric", "actual", "predicted", "expected", "cause"),
+    [
+        (errmetrics.mape, [0, 10], [1, 12], math.inf, "an actual value is 0"),
+        (errmetrics.mape, [0, 10], [0, 12], math.nan, "an actual value is 0"),
+        (errmetrics.mape, [1, NA], [0, 12], math.nan, None),
+        (errmetrics.smape, [0, 10], [0, 12], math.nan, "both 0"),
+        (errmetrics.wape, [0, 0], [1, 2], math.inf, "the sum of |actual| is 0"),
+        (errmetrics.nmae, [-1, 1], [1, 2], math.inf, "the mean of actual is 0"),
+        (errmetrics.nse, [0.1] * 3, [0.1, 0.2, 0.3], -math.inf, "the variance of actual is 0"),
+        (errmetrics.mase, [2, 2], [1, 2], math.inf, "the naive forecast is 0"),
+        (errmetrics.msle, [-1, 2], [1, 2], math.inf, "-1 or less"),
+        (errmetrics.rmsle, [1, 2], [-3, 2], math.nan, "-1 or less"),
+        (errmetrics.msle, [0.5, NA], [1, 2], math.nan, None),
+    ],
+)
+def test_an_undefined_metric_warns_of_its_cause_at_the_caller(metric, actual, predicted, expected, cause):
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        np.testing.assert_equal(metric(actual, predicted), expected)
+    assert [(w.category, w.filename) for w in caught] == [
+        (errmetrics.UndefinedMetricWarning, __file__)
+    ] * bool(cause)
+    assert all(cause in str(warning.message) for warning in caught)
