@@ -35,6 +35,7 @@ dependencies:
   - pytest
   - pytest-xdist
   - hypothesis
+  - markdown-it-py
   - openpyxl
   - ruff
   - mypy

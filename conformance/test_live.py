@@ -40,6 +40,8 @@ def test_python_and_the_recordings_give_the_live_answers(package):
 @pytest.mark.parametrize("package", needing(OTHER_EXPORTS))
 def test_the_catalogue_has_every_metric_that_is_exported(package):
     with RSession() as session:
-        [exports] = session.answer(RFunction("exports", package, code=f'function() getNamespaceExports("{package}")'), [{}])
+        [exports] = session.answer(
+            RFunction("exports", package, code=f'function() getNamespaceExports("{package}")'), [{}]
+        )
     catalogued = {reference.function for reference in REFERENCES.values() if reference.label == package}
     assert set(exports.values) - set(OTHER_EXPORTS[package].split()) == catalogued

@@ -10,7 +10,9 @@ from rparity.catalogue.examples import EXAMPLES
 from rparity.check.run import gather
 
 evidence = cache(gather)
-DECLARED = [(name, choice.id) for name, reference in REFERENCES.items() for choice in all_differences(reference)]
+DECLARED = [
+    (name, choice.id) for name, reference in REFERENCES.items() for choice in all_differences(reference)
+]
 
 
 def readable(name):

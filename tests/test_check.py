@@ -34,7 +34,11 @@ def test_the_report_shows_the_figures_and_who_answered(rparity, without_r):
     without_r()
     ran = rparity("check")
     assert ran.status == 0
-    for shown in ("old-sampler/mape-fraction 2.221", "old-sampler/mape-percent 222.1", "new-sampler/mape-fraction 1.400"):
+    for shown in (
+        "old-sampler/mape-fraction 2.221",
+        "old-sampler/mape-percent 222.1",
+        "new-sampler/mape-fraction 1.400",
+    ):
         assert shown in ran.text
     assert "ie2misc 0.8.6, recorded)" in ran.text
     assert "percent ie2misc::mape 22.5 0.225" in ran.text
@@ -67,7 +71,9 @@ def test_a_port_that_crashes_where_r_refuses_fails(rparity, monkeypatch):
 
 def test_a_difference_that_nothing_shows_fails(rparity, monkeypatch):
     model = REFERENCES["MLmetrics::MAE"].model
-    change(monkeypatch, "MLmetrics::MAE", model=model._replace(convention=model.convention._replace(signed=True)))
+    change(
+        monkeypatch, "MLmetrics::MAE", model=model._replace(convention=model.convention._replace(signed=True))
+    )
     ran = rparity("check MLmetrics")
     assert ran.status == 1
     assert "declares signed-denominator, but no case shows it" in ran.text
@@ -94,7 +100,9 @@ def test_a_missing_recording_fails(rparity, recordings):
 def test_a_changed_fixture_fails(rparity, monkeypatch):
     first, *rest = suite("pairs")
     nudged = Vector.of(np.nextafter(first.inputs["actual"].values, np.inf))
-    monkeypatch.setattr(cases, "suite", lambda _: [first._replace(inputs={**first.inputs, "actual": nudged}), *rest])
+    monkeypatch.setattr(
+        cases, "suite", lambda _: [first._replace(inputs={**first.inputs, "actual": nudged}), *rest]
+    )
     ran = rparity("check Metrics::mae")
     assert ran.status == 2
     assert f"stale: the input of '{first.id}' is new or has changed" in ran.text
@@ -193,9 +201,15 @@ def other_library(project):
     (package := project / "source" / "R").mkdir(parents=True)
     (package.parent / "DESCRIPTION").write_text("Package: Metrics\nVersion: 9.9\n")
     (package.parent / "NAMESPACE").write_text("export(mape)\n")
-    (package / "code.R").write_text("mape <- function(actual, predicted) 100 * mean(abs((predicted - actual) / actual))\n")
+    (package / "code.R").write_text(
+        "mape <- function(actual, predicted) 100 * mean(abs((predicted - actual) / actual))\n"
+    )
     (project / "library").mkdir()
-    subprocess.run([Path(find_r_home(), "bin", "R"), "CMD", "INSTALL", "-l", "library", "source"], check=True, capture_output=True)
+    subprocess.run(
+        [Path(find_r_home(), "bin", "R"), "CMD", "INSTALL", "-l", "library", "source"],
+        check=True,
+        capture_output=True,
+    )
 
 
 @pytest.mark.needs("R")
@@ -216,5 +230,5 @@ def test_live_never_falls_back_to_the_recording_of_a_version_that_it_is_asked_fo
 
 
 def test_recorded_runs_import_neither_rpy2_nor_pandas():
-    code = "import sys, rparity.cli; rparity.cli.run(['check']); assert not {'rpy2', 'pandas'} & set(sys.modules)"
+    code = "import sys, rparity.cli as c; c.run(['check']); assert not {'rpy2', 'pandas'} & set(sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0

@@ -39,12 +39,16 @@ def test_shipped_fixtures_are_canonical_and_described(name, tmp_path):
 def test_tags_say_what_is_in_the_pairs():
     for case in make_cases(suite("pairs"), ACTUAL_FIRST, {}):
         found = traits(case)
-        assert found & {"missing", "infinite", "empty", "single", "unequal-lengths"} <= set(case.tags), case.id
+        assert found & {"missing", "infinite", "empty", "single", "unequal-lengths"} <= set(case.tags), (
+            case.id
+        )
         assert not (found and "clean" in case.tags), case.id
 
 
 @reusing_folder
-@given(st.lists(st.floats(allow_nan=False) | st.sampled_from([NA, math.nan])), st.lists(st.none() | st.text()))
+@given(
+    st.lists(st.floats(allow_nan=False) | st.sampled_from([NA, math.nan])), st.lists(st.none() | st.text())
+)
 def test_vectors_survive_a_file_bit_for_bit(tmp_path, numbers, texts):
     inputs = {"x": Vector.of(numbers), "y": Vector.of([Vector.of(texts, "character")], "list")}
     write_fixtures(tmp_path / "f.json", [Fixture("id", inputs)])
@@ -78,13 +82,21 @@ def test_a_damaged_recording_is_refused_by_name_and_cause(damage, cause, tmp_pat
 
 
 def test_a_reformatted_recording_is_the_same_recording(tmp_path):
-    (path := tmp_path / "pretty.json").write_text(json.dumps(json.loads(RECORDING.read_text()), indent=2), newline="\r\n")
+    (path := tmp_path / "pretty.json").write_text(
+        json.dumps(json.loads(RECORDING.read_text()), indent=2), newline="\r\n"
+    )
     assert Recording.read(path) == Recording.read(RECORDING)
 
 
 json_values = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(["NA", "list", "double", "", "\ud800"]),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["type", "values", "text"]), inner),
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.sampled_from(["NA", "list", "double", "", "\ud800"]),
+    lambda inner: (
+        st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["type", "values", "text"]), inner)
+    ),
     max_leaves=4,
 )
 
@@ -97,11 +109,15 @@ def with_one_change(content, data):
     return data.draw(json_values)
 
 
-@pytest.mark.parametrize(("reader", "source"), [(Recording.read, RECORDING), (read_fixtures, DATA / "rankings.json")])
+@pytest.mark.parametrize(
+    ("reader", "source"), [(Recording.read, RECORDING), (read_fixtures, DATA / "rankings.json")]
+)
 @reusing_folder
 @given(st.data())
 def test_readers_meet_any_damage_with_a_message(reader, source, tmp_path, data):
-    (path := tmp_path / "fuzzed.json").write_text(json.dumps(with_one_change(json.loads(source.read_text()), data)))
+    (path := tmp_path / "fuzzed.json").write_text(
+        json.dumps(with_one_change(json.loads(source.read_text()), data))
+    )
     try:
         read = reader(path)
     except CouldNotCheck as error:
@@ -148,8 +164,12 @@ def test_jsonlite_reads_the_fixtures_exactly(name):
       lapply(jsonlite::read_json(path)$cases, function(case) lapply(case$inputs, read))
     }"""
     with RSession() as session:
-        [read] = session.answer(RFunction("read", code=code), [{"path": Vector.of_option(str(DATA / f"{name}.json"))}])
-    ours = [entry for fixture in suite(name) for vector in fixture.inputs.values() for entry in entries(vector)]
+        [read] = session.answer(
+            RFunction("read", code=code), [{"path": Vector.of_option(str(DATA / f"{name}.json"))}]
+        )
+    ours = [
+        entry for fixture in suite(name) for vector in fixture.inputs.values() for entry in entries(vector)
+    ]
     assert [x if isinstance(x, str) else encode_number(x) for x in read.values] == ours
 
 
@@ -160,4 +180,6 @@ def test_seeded_and_real_fixtures_are_what_their_r_code_makes():
     with RSession() as session:
         for fixture in made:
             [outcome] = session.answer(RFunction("make", code=f"function() {fixture.origin}"), [{}])
-            np.testing.assert_array_equal(outcome.values, np.concatenate([v.values for v in fixture.inputs.values()]))
+            np.testing.assert_array_equal(
+                outcome.values, np.concatenate([v.values for v in fixture.inputs.values()])
+            )

@@ -79,7 +79,8 @@ def test_the_generator_refuses_bad_arguments(call, message):
 def test_long_streams_are_rs_to_the_last_bit(kind):
     code = f"""function() {{
       suppressWarnings(set.seed(9, sample.kind = "{kind}"))
-      c(sample.int(70000), stats::rnorm(70000), sample.int(3e5, 2e5, TRUE), sample.int(2e7, 3e4), stats::runif(70000))
+      c(sample.int(70000), stats::rnorm(70000), sample.int(3e5, 2e5, TRUE),
+        sample.int(2e7, 3e4), stats::runif(70000))
     }}"""
     with RSession() as session:
         [theirs] = session.answer(RFunction("stream", code=code), [{}])
@@ -93,11 +94,21 @@ def test_long_streams_are_rs_to_the_last_bit(kind):
 def test_long_vectors_agree_with_r():
     generator = np.random.default_rng(0)
     actual = generator.lognormal(size=300_000).round(1) + 1e6
-    inputs = {"actual": actual, "predicted": generator.permutation(actual) + generator.integers(0, 2, len(actual))}
+    inputs = {
+        "actual": actual,
+        "predicted": generator.permutation(actual) + generator.integers(0, 2, len(actual)),
+    }
     with RSession() as session:
         for reference in MIRRORED:
-            if reference.suite in ("pairs", "vectors") and not reference.pinned and "log" not in reference.metric and "sle" not in reference.metric:
+            if (
+                reference.suite in ("pairs", "vectors")
+                and not reference.pinned
+                and "log" not in reference.metric
+                and "sle" not in reference.metric
+            ):
                 arguments = {name: Vector.of(inputs[role]) for name, role in reference.parameters.items()}
                 [theirs] = session.answer(RFunction(reference.function, reference.label), [arguments])
                 ours = reference.mirror(*(vector.values for vector in arguments.values()))
-                np.testing.assert_allclose(ours, theirs.values, rtol=1e-12, atol=4e-15, err_msg=reference.name)
+                np.testing.assert_allclose(
+                    ours, theirs.values, rtol=1e-12, atol=4e-15, err_msg=reference.name
+                )

@@ -17,7 +17,11 @@ def frame_of(rows, groups, shuffled):
 def assert_rows_match(table, frame, by, names, **options):
     groups = dict(iter(frame.groupby(by, dropna=False, observed=True)))
     assert len(table) == len(groups) * table.predicted.nunique()
-    for (_, row), group in zip(table.iterrows(), np.repeat(np.fromiter(groups.values(), object), table.predicted.nunique()), strict=True):
+    for (_, row), group in zip(
+        table.iterrows(),
+        np.repeat(np.fromiter(groups.values(), object), table.predicted.nunique()),
+        strict=True,
+    ):
         assert row[by].dropna().to_dict() == group[by].astype(object).iloc[0].dropna().to_dict()
         for name in names:
             metric, _, normaliser = name.partition("_")
@@ -31,7 +35,9 @@ def assert_rows_match(table, frame, by, names, **options):
 @pytest.mark.parametrize("shuffled", [False, True])
 def test_each_group_gets_what_the_function_gives_it(shuffled, missing):
     frame = frame_of(300, 12, shuffled)
-    table = errmetrics.score(frame, actual="y", predicted=["one", "two"], by="key", metrics=METRICS, missing=missing)
+    table = errmetrics.score(
+        frame, actual="y", predicted=["one", "two"], by="key", metrics=METRICS, missing=missing
+    )
     assert list(table.columns) == ["key", "predicted", *METRICS]
     assert_rows_match(table, frame, ["key"], METRICS, missing=missing)
 
@@ -60,9 +66,13 @@ def test_any_kind_of_key(keys, by, shuffled):
 @pytest.mark.parametrize("shuffled", [False, True])
 @pytest.mark.parametrize("keys", ["sparse", "text with gaps"])
 def test_groups_that_span_blocks_and_threads(keys, shuffled):
-    frame = frame_of(1_200_000, 7, shuffled).assign(key=lambda f: KEYS[keys](pd.Series(range(7))).take(f.key).values)
+    frame = frame_of(1_200_000, 7, shuffled).assign(
+        key=lambda f: KEYS[keys](pd.Series(range(7))).take(f.key).values
+    )
     names = ["rmse", "nmae_range", "nse"]
-    table = errmetrics.score(frame, actual="y", predicted="one", by="key", metrics=names, missing="drop", weights="w")
+    table = errmetrics.score(
+        frame, actual="y", predicted="one", by="key", metrics=names, missing="drop", weights="w"
+    )
     assert_rows_match(table, frame, ["key"], names, missing="drop", weights="w")
 
 

@@ -28,7 +28,9 @@ def exact(name, actual, predicted):
     a, p, mean = [*map(Fraction, actual)], [*map(Fraction, predicted)], statistics.mean
     errors = [x - y for x, y in zip(a, p, strict=True)]
     mae, mse = mean(map(abs, errors)), mean(e * e for e in errors)
-    msle = mean(((1 + Decimal(x)).ln() - (1 + Decimal(y)).ln()) ** 2 for x, y in zip(actual, predicted, strict=True))
+    msle = mean(
+        ((1 + Decimal(x)).ln() - (1 + Decimal(y)).ln()) ** 2 for x, y in zip(actual, predicted, strict=True)
+    )
     low, _, high = statistics.quantiles(a, method="inclusive")
     spreads = {"mean": mean(a), "range": max(a) - min(a), "iqr": high - low, "sd": statistics.stdev(a)}
     metric, _, by = name.partition("_")
@@ -74,7 +76,9 @@ def test_dropping_removes_whole_pairs_and_weights_are_repeats(data, more):
         assert math.isnan(metric(*gappy))
         if not name.endswith(("mdae", "iqr", "sd")):
             weighted = metric([0, *actual], [math.inf, *predicted], weights=[0, *counts])
-            assert weighted == pytest.approx(metric(actual.repeat(counts), predicted.repeat(counts)), abs=1e-12)
+            assert weighted == pytest.approx(
+                metric(actual.repeat(counts), predicted.repeat(counts)), abs=1e-12
+            )
 
 
 FORMS = {

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rparity.cases import Case
+from rparity.notation import plain_name
 from rparity_fixtures import Outcome
 
 RELATIVE = 1e-12
@@ -36,7 +37,7 @@ def _slack(cancelling: Callable[..., float], case: Case) -> float:
 
 def by_name(outcome: Outcome) -> tuple[list[str], list[float | str]]:
     """Return names and values sorted by name, with R's dots as underscores and letter case ignored."""
-    names = [name.replace(".", "_").lower() for name in outcome.names or ()]
+    names = list(map(plain_name, outcome.names or ()))
     order = sorted(range(len(names)), key=names.__getitem__)
     return [names[place] for place in order], [outcome.values[place] for place in order]
 

@@ -80,5 +80,10 @@ def contrast(first: Outcome, second: Outcome, message: bool = True) -> tuple[str
     return outcome(first, message=message), outcome(second, message=message)
 
 
+def plain_name(name: str) -> str:
+    """Return what an R name and its Python spelling have in common."""
+    return name.replace(".", "_").lower()
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"

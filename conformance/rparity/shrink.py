@@ -13,9 +13,13 @@ _SIMPLIFIED_UP_TO = 12
 
 def _shorter(case: Case) -> Iterator[Case]:
     longest = max(map(len, case.vectors), default=0)
-    for parts in sorted({min(parts, longest) for parts in (2, 4, 16)} - {0}):
-        for part in range(parts):
-            start, stop = part * longest // parts, (part + 1) * longest // parts
+    cuts = [
+        (part * longest // parts, (part + 1) * longest // parts)
+        for parts in (2, 4, 16)
+        for part in range(parts)
+    ]
+    for start, stop in dict.fromkeys([*cuts, (max(longest - 1, 0), longest)]):
+        if start < stop:
             yield case.with_vectors(
                 vector if vector.scalar else vector.take(np.r_[: min(start, len(vector)), stop : len(vector)])
                 for vector in case.vectors

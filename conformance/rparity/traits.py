@@ -26,7 +26,7 @@ TAGS = {
     "seeded": "the seeded examples",
     "last-bit": "branches decided by the last bit",
     "r-types": "R's integer overflow, logicals and NaN as against NA",
-    "overflow": "sums near 1e308",
+    "overflow": "the largest and smallest doubles",
     "forms": "Python-only forms",
 }
 

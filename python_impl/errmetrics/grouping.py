@@ -112,7 +112,7 @@ def _number(keys: pd.DataFrame) -> tuple[Codes, pd.DataFrame]:
 
 def _sorted_groups(keys: pd.DataFrame) -> tuple[Codes, pd.DataFrame]:
     grouped = keys.groupby(list(keys.columns), sort=True, dropna=False, observed=True)
-    codes = grouped.ngroup().to_numpy(np.intp)
+    codes = np.asarray(grouped.ngroup(), np.intp)
     examples = np.empty(grouped.ngroups, np.intp)
     examples[codes] = np.arange(len(codes))
     return codes, keys.iloc[examples].reset_index(drop=True)

@@ -17,12 +17,8 @@ def ranked(values: Floats, ranks: Sequence[int]) -> list[float]:
     """Return the values at 0-based `ranks`. Reorders `values`, which must hold no NaN."""
     found, settled = {}, 0
     for rank in sorted(set(ranks)):  # One rank at a time is NumPy's vectorised path.
-        rest = values[settled:]
-        if rank == settled:
-            found[rank] = rest.min()
-        else:
-            rest.partition(rank - settled)
-            found[rank], settled = values[rank], rank + 1
+        values[settled:].partition(rank - settled)
+        found[rank], settled = values[rank], rank
     return [found[rank] for rank in ranks]
 
 

@@ -102,7 +102,7 @@ def _utilsforecast(name: str, metric: str, **differences: Any) -> Reference:
 REFERENCES = [
     _yardstick("mae_vec", "mae"),
     _yardstick("mape_vec", "mape", percent=True),
-    _yardstick("smape_vec", "smape", percent=True),
+    _yardstick("smape_vec", "smape", percent=True, order="halves-first"),
     _yardstick("rmse_vec", "rmse"),
     _yardstick("rmse_relative_vec", "nrmse", normaliser="range"),
     _yardstick("msd_vec", "bias"),

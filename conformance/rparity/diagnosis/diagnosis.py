@@ -5,11 +5,11 @@ from functools import cache, cached_property
 
 from rparity.cases import Case
 from rparity.catalogue.choices import Choice
-from rparity.comparison import by_name
+from rparity.comparison import agree, by_name
 from rparity.diagnosis.hypothesis import Hypothesis, Judge, Observation, reduced
 from rparity.diagnosis.output import OUTPUT_FIELDS
 from rparity.diagnosis.patterns import Pattern, find_patterns
-from rparity.diagnosis.predictors import Predictor, complete_pairs, nonzero_actuals
+from rparity.diagnosis.predictors import OneName, Predictor, complete_pairs, nonzero_actuals, part
 from rparity.diagnosis.search import Search, is_clean
 from rparity.reports.report import Cause
 from rparity_fixtures import Outcome
@@ -17,6 +17,7 @@ from rparity_fixtures import Outcome
 UNEXPLAINED = "unexplained"
 _SAMPLE = 150  # Of each: the cases that agree, and those that do not.
 _MOST_PROBES = 200
+_MOST_NAMES = 50
 
 # What is left when no hypothesis fits. None predicts a value, so none can be accepted.
 _LAST_RESORTS = {
@@ -122,6 +123,7 @@ class Diagnosis:
         for seen in observations:
             self._groups.setdefault(predictor_for(seen.case), []).append(seen)
         self._explanations: dict[Predictor, _Explanation] = {}
+        self._of_part = cache(self._diagnose_part)
         self._probes_left = _MOST_PROBES
         self.causes: dict[str, Cause] = {}
 
@@ -149,7 +151,31 @@ class Diagnosis:
             return self.last_resort("not-a-number")
         if seen.expected.error is None and _shape(seen.expected, seen.got) != _shape(seen.got, seen.expected):
             return self.last_resort("shape-differs")
+        if 1 < len(set(seen.expected.names or ())) <= _MOST_NAMES:
+            return self._by_name(seen)
         return self.last_resort(self._localised(seen, explanation) if explanation.fits_clean else UNEXPLAINED)
+
+    def _by_name(self, seen: Observation) -> tuple[str, ...]:
+        """Diagnose each part of a named result on its own; its causes get the name after a colon."""
+        found = []
+        for name in dict.fromkeys(seen.expected.names or ()):
+            piece = _part_of(seen, name)
+            if not agree(piece.expected, piece.got, self._cancelling, seen.case):
+                diagnosis = self._of_part(name)
+                for id_ in diagnosis.causes_of(piece):
+                    cause = diagnosis.causes[id_]
+                    found.append(f"{id_}:{name}")
+                    self.causes[found[-1]] = cause._replace(
+                        id=found[-1], sentence=f"For {name}: {cause.sentence}"
+                    )
+        return tuple(found) or self.last_resort(UNEXPLAINED)
+
+    def _diagnose_part(self, name: str) -> "Diagnosis":
+        narrowed = {predictor: OneName(predictor, name) for predictor in self._groups}
+        pieces = [_part_of(seen, name) for group in self._groups.values() for seen in group]
+        return Diagnosis(
+            pieces, lambda case: narrowed[self._predictor_for(case)], self._cancelling, names=self._names
+        )
 
     def _localised(self, seen: Observation, explanation: _Explanation) -> str:
         for id_, cleaned in (("missing-values-differ", complete_pairs), ("zeros-differ", nonzero_actuals)):
@@ -170,6 +196,13 @@ class Diagnosis:
         sentence, fix = _LAST_RESORTS[id_]
         self.causes[id_] = Cause(id_, sentence.format(*self._names), fix, acceptable=False)
         return (id_,)
+
+
+def _part_of(seen: Observation, name: str) -> Observation:
+    got = seen.got
+    if not got.names and len(got.values) == len(seen.expected.values):
+        got = Outcome(got.values, got.error, names=seen.expected.names, fault=got.fault)
+    return Observation(seen.case, part(seen.expected, name), part(got, name))
 
 
 def _has_text(outcome: Outcome) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from rparity.cases import Case
 from rparity.catalogue.choices import Choice
-from rparity.comparison import agree
+from rparity.comparison import RELATIVE, agree
 from rparity.diagnosis import output
 from rparity.diagnosis.predictors import Predictor, scaled
 from rparity_fixtures import Outcome, Vector
@@ -79,19 +79,18 @@ class Judge:
         return "float32" in hypothesis and self._fits_float32(seen, hypothesis, predicted)
 
     def _fits_float32(self, seen: Observation, hypothesis: Hypothesis, predicted: Outcome) -> bool:
-        if output.is_float32(seen.got):
-            return agree(predicted, seen.got, self._cancelling, seen.case, output.FLOAT32_RELATIVE)
-        if not all(
-            vector.type in ("double", "integer") and not vector.scalar for vector in seen.case.vectors
-        ):
+        """Its inputs may have gone through float32, or its arithmetic, or both."""
+        relative = output.FLOAT32_RELATIVE if output.is_float32(seen.got) else RELATIVE
+        if agree(predicted, seen.got, self._cancelling, seen.case, relative):
+            return True
+        vectors = seen.case.vectors
+        if not all(vector.is_numeric and not vector.scalar for vector in vectors):
             return False
-        with np.errstate(all="ignore"):  # Perhaps only its inputs went through float32.
-            narrowed = seen.case.with_vectors(
-                Vector.of(x.values.astype(np.float32)) for x in seen.case.vectors
-            )
-        expected = self._predict(narrowed, frozenset())
-        rest = reduced(hypothesis, hypothesis["float32"])
-        return expected is not None and self.fits(Observation(narrowed, expected, seen.got), rest)
+        with np.errstate(all="ignore"):
+            case = seen.case.with_vectors(Vector.of(vector.values.astype(np.float32)) for vector in vectors)
+        expected = self._predict(case, frozenset())
+        narrowed = expected and self.prediction(Observation(case, expected, seen.got), hypothesis)
+        return narrowed is not None and agree(narrowed, seen.got, self._cancelling, case, relative)
 
     def alters(self, seen: Observation, before: Hypothesis, after: Hypothesis) -> bool:
         """Tell whether two hypotheses predict differently; one refusal for another counts."""

@@ -33,7 +33,8 @@ class Pattern(NamedTuple):
     holds: Callable[[Observation], bool]
 
     def covers(self, seen: Observation) -> bool:
-        return self.holds(seen) and self.trait in traits(seen.case)
+        both_missing = _is_missing(seen.got) and _is_missing(seen.expected)  # They differ in some other way.
+        return not both_missing and self.holds(seen) and self.trait in traits(seen.case)
 
 
 def _is_missing(outcome: Outcome) -> bool:

@@ -10,6 +10,7 @@ from errmetrics.r.convention import Convention
 from rparity.cases import Case
 from rparity.catalogue.choices import CHOICES, EPSILON_CHOICES, Choice, choice_of
 from rparity.catalogue.reference import Reference
+from rparity.notation import plain_name
 from rparity.prediction import convention_for, predict
 from rparity.traits import gaps
 from rparity_fixtures import Outcome
@@ -124,6 +125,26 @@ class Probed:
             return CHOICES["arguments-in-order"].does, CHOICES["arguments-in-order"].fix
         what = "missing values" if change.field == "missing" else "zero actuals"
         return "does not", f"Treat {what} as the R function does; the witness shows its answer."
+
+
+class OneName:
+    """Predicts one named part of what another predictor does."""
+
+    def __init__(self, whole: Predictor, name: str) -> None:
+        self._whole, self._name = whole, name
+        self.changes, self.counterpart = whole.changes, whole.counterpart
+        self.is_percent, self.has_model = whole.is_percent, whole.has_model
+
+    def predict(self, case: Case, settings: Mapping[str, Any]) -> Outcome | None:
+        outcome = self._whole.predict(case, settings)
+        return outcome and part(outcome, self._name)
+
+
+def part(outcome: Outcome, name: str) -> Outcome:
+    if not outcome.names:
+        return outcome
+    named = zip(outcome.names, outcome.values, strict=True)
+    return Outcome(tuple(value for own, value in named if plain_name(own) == plain_name(name)))
 
 
 def scaled(outcome: Outcome, factor: float) -> Outcome:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from rparity.cases import R_ONLY_TAGS, Case
+from rparity.notation import plain_name
 from rparity_fixtures import CouldNotCheck
 
 _USUAL_NAMES = {
@@ -13,10 +14,6 @@ _USUAL_NAMES = {
     "estimate estimated forecast fitted simulated sim modelled modeled imputed",
 }
 _ROLE_OF_NAME = {name: role for role, names in _USUAL_NAMES.items() for name in names.split()}
-
-
-def plain_name(name: str) -> str:
-    return name.replace(".", "_").lower()
 
 
 def role_of(name: str) -> str | None:

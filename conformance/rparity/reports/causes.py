@@ -9,6 +9,7 @@ from rparity.reports.report import Cause, Result
 from rparity_fixtures import Outcome
 
 OWN_DATA, ORDINARY, EDGES, FORMS_GROUP = "your data", "ordinary inputs", "edges", "Python forms"
+SMALL_WITNESS = 16  # Values; a larger one is shrunk where that can be done.
 
 
 class Finding(NamedTuple):
@@ -35,10 +36,11 @@ def _seriousness(finding: Finding) -> tuple[bool | int, ...]:
 
 
 def _clarity(result: Result) -> tuple[bool | int, ...]:
-    """Prefer one cause, one oddity in the input and a number on some side; then the smallest input."""
+    """Among small inputs prefer one cause, one oddity and a number on some side; then the smallest."""
     oddities = len({*result.case.tags} - {"clean", "real", "seeded", "data", "captured", "cases", "fuzz"})
     numbers = _is_number(result.got) or _is_number(result.expected)
-    return result.group == FORMS_GROUP, len(result.causes), oddities, not numbers, result.case.size
+    large = result.case.size > SMALL_WITNESS
+    return result.group == FORMS_GROUP, large, len(result.causes), oddities, not numbers, result.case.size
 
 
 def findings(results: Iterable[Result], causes: Mapping[str, Cause]) -> list[Finding]:

@@ -143,7 +143,8 @@ class InHouse(Target):
         new = list({case.hash: case for case in cases if case.hash not in self._known}.values())
         if new and not self._session:
             raise CouldNotCheck(
-                f"{self._path} is stale: the input of {new[0].id!r} is new or has changed. {_AGAIN}"
+                f"{self._private_path if CAPTURED in new[0].tags else self._path} is stale: the input of "
+                f"{new[0].id!r} is new or has changed. {_AGAIN}"
             )
         if self._session:
             outcomes = self._session.answer(self._function, [case.arguments for case in new])

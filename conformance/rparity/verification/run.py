@@ -19,7 +19,7 @@ from rparity.notation import counted, option_text, outcome
 from rparity.ports.binding import Binding
 from rparity.ports.port import Port
 from rparity.progress import tracked
-from rparity.reports.causes import Finding, findings
+from rparity.reports.causes import SMALL_WITNESS, Finding, findings
 from rparity.reports.report import Report
 from rparity.shrink import shrink
 from rparity.verification.built_in import BuiltIn
@@ -32,8 +32,6 @@ from rparity_fixtures import CouldNotCheck
 
 if TYPE_CHECKING:
     from rparity_reference.session import RSession
-
-_SMALL_WITNESS = 16
 
 
 class Mode(NamedTuple):
@@ -89,7 +87,7 @@ def _require_evidence(observations: Sequence[Observation], target: Target) -> No
 def _with_small_witness(finding: Finding, trial: Trial, diagnosis: Diagnosis) -> Finding:
     witness = finding.witness
     if (
-        witness.case.size <= _SMALL_WITNESS
+        witness.case.size <= SMALL_WITNESS
         or witness.got.fault
         or witness.case.form
         or not trial.target.takes_new_input
@@ -97,7 +95,11 @@ def _with_small_witness(finding: Finding, trial: Trial, diagnosis: Diagnosis) ->
         return finding
 
     def same_causes(cases: Sequence[Case]) -> list[bool]:
-        return [trial.judge(seen, diagnosis, {}).causes == witness.causes for seen in trial.observe(cases)]
+        return [
+            bool(finite(seen.expected)) == bool(finite(witness.expected))
+            and trial.judge(seen, diagnosis, {}).causes == witness.causes
+            for seen in trial.observe(cases)
+        ]
 
     if (small := shrink(witness.case, same_causes)) is witness.case:
         return finding

@@ -42,9 +42,11 @@ def _headline(results: Sequence[Result], problems: Sequence[str]) -> str:
 def _stale_acceptances(pair: Pair, found: Sequence[Finding]) -> list[str]:
     causes = {finding.cause.id: finding.cause for finding in found}
     problems = []
-    for id_ in pair.accept:
+    for id_, reason in pair.accept.items():
         if id_ not in causes:
-            problems.append(f"{id_} is accepted, but no case shows it. Remove it.{suggestion(id_, causes)}")
+            problems.append(
+                f"{id_} is accepted ({reason}), but no case shows it. Remove it.{suggestion(id_, causes)}"
+            )
         elif not causes[id_].acceptable:
             problems.append(
                 f"{id_} cannot be accepted, because it predicts no outcome. Fix it, or --skip its inputs."

@@ -8,7 +8,8 @@ from pathlib import Path
 from rparity.cases import Case
 from rparity.catalogue.reference import Options
 from rparity.diagnosis.predictors import Predictor
-from rparity.ports.binding import Signature, plain_name
+from rparity.notation import plain_name
+from rparity.ports.binding import Signature
 from rparity_fixtures import Outcome
 from rparity_fixtures.errors import CouldNotCheck, suggestion
 

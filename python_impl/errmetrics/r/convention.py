@@ -57,7 +57,9 @@ class Convention(NamedTuple):
     # Arithmetic
     integers_overflow: bool = False
     plain_sums: bool = False
-    order: Literal["mean-first", "sum-first", "percent-first", "scale-first", "totals"] = "mean-first"
+    order: Literal["mean-first", "sum-first", "percent-first", "halves-first", "scale-first", "totals"] = (
+        "mean-first"
+    )
     plain_log: bool = False
     log_domain: Literal["nan", "refuse"] = "nan"
     ties: Literal["exact", "nearest-double", "scaled", "half-up"] = "exact"

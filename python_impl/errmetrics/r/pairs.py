@@ -59,6 +59,8 @@ class ConventionalPairs(Pairs):
         sizes = term.denominator(actual, predicted)
         if overflows:
             sizes = with_na(sizes, self.call.overflowed(sizes))
+        if self.rules.order == "halves-first":
+            return values / (sizes / 2) / 2
         signed = actual + predicted if term.denominator is terms.pair_size else actual
         return np.asarray(self._quotients(values, signed if self.rules.signed else sizes, signed))
 

@@ -1,0 +1,162 @@
+"""Data files as people really save them."""
+
+import math
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from rparity.data import table
+from rparity.data.table import read_groups
+from rparity_fixtures import CouldNotCheck
+from rparity_fixtures.vector import encode_number
+from rparity_reference.session import find_r_home
+
+pytestmark = pytest.mark.usefixtures("project")
+
+CLEAN = "site,actual,predicted\nnorth,1.5,2\nsouth,NA,1234.25\nnorth,-3,0.1\n"
+EXPECTED = {"north": ([1.5, -3], [2, 0.1]), "south": (["NA"], [1234.25])}
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+
+
+def read(name, text=None, by="site", **options):
+    if text is not None:
+        Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    groups = read_groups(Path(name), {"a": "actual", "p": "predicted"}, by, **options)
+    return {
+        label: tuple([*map(encode_number, v.values.tolist())] for v in pair.values())
+        for label, pair in groups.items()
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        EUROPEAN,
+        EUROPEAN.replace("1234", "1.234"),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", "|"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("\n", "\n\n,,\n  \n"),
+        CLEAN.replace("NA", "").replace("-", "\u2212").replace("1234.25", '"1,234.25"'),
+        CLEAN.replace("site,actual,predicted", "SITE, Actual ,Predicted"),
+        "\ufeff" + CLEAN.rstrip(),
+        'Forecasts, "final"\n\n# actual against predicted\n' + CLEAN,
+    ],
+)
+def test_a_variant_gives_the_clean_files_numbers(text):
+    assert read("data.csv", text) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "it is empty"),
+        ("site,actual,predicted\n", "no rows below the header"),
+        (CLEAN.replace("actual", "actuals"), "no column 'actual'. Did you mean actuals?"),
+        (
+            CLEAN.replace("site", "site,actual").replace("th,", "th,1,"),
+            "more than one column is named 'actual'",
+        ),
+        (CLEAN.replace("-3", "12%"), "column 'actual' has '12%' in data row 3"),
+        (CLEAN.replace("1.5", "1,5"), "the header has 3 fields and this row has 4: north,1,5,2"),
+        (CLEAN + "Total,-1.5,1236.35\n", "last row is labelled 'Total'"),
+        (EUROPEAN.replace("0,1", "0.1"), "no one decimal mark"),
+        ("site;actual;predicted\nn;1.234;2\n", "--decimal"),
+        ('site,actual,predicted\nn,"1,234",2\n', "--decimal"),
+        (CLEAN.encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_an_unclear_file_is_refused_with_its_cause(text, cause):
+    with pytest.raises(CouldNotCheck) as caught:
+        read("data.csv", text)
+    assert cause in str(caught.value)
+    assert "data.csv" in str(caught.value)
+
+
+@pytest.mark.parametrize(("mark", "value"), [(".", 1.234), (",", 1234)])
+def test_the_decimal_mark_can_be_stated(mark, value):
+    assert read("data.csv", "site;actual;predicted\nn;1.234;2\n", decimal=mark) == {"n": ([value], [2])}
+
+
+def test_workbooks_and_parquet():
+    frame = pd.DataFrame(
+        {"site": ["north", "south", "north"], "actual": [1.5, None, -3], "predicted": [2, 1234.25, 0.1]}
+    )
+    frame.astype({"site": "category", "actual": "float32"}).to_parquet("data.parquet")
+    book = openpyxl.Workbook()
+    book.active.append(["Notes"])
+    sheet = book.create_sheet("Results")
+    for row in (
+        ["A title"],
+        [],
+        [None, *frame],
+        *([None, *(None if x != x else x for x in row)] for row in frame.values),
+    ):
+        sheet.append(row)
+    book.save("data.XLSX")
+    assert read("data.parquet") == read("data.XLSX") == EXPECTED
+    book.copy_worksheet(sheet)
+    book.save("data.xlsx")
+    with pytest.raises(CouldNotCheck, match="--sheet"):
+        read("data.xlsx")
+    assert read("data.xlsx", sheet="Results") == EXPECTED
+
+
+@pytest.mark.needs("R")
+@pytest.mark.parametrize("writer", ["write.csv", "write.csv2", "write.table"])
+def test_files_from_r(writer):
+    frame = f'read.csv(text = "{CLEAN}")'
+    subprocess.run(
+        [Path(find_r_home(), "bin", "Rscript"), "-e", f'{writer}({frame}, "data.csv")'], check=True
+    )
+    assert read("data.csv") == EXPECTED
+
+
+reusing_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=200)
+
+
+@reusing_folder
+@given(st.lists(st.floats(), min_size=1), st.booleans())
+def test_doubles_are_read_exactly(numbers, european):
+    text = "actual;predicted\n" + "".join(f"{number!r};0.5\n" for number in numbers)
+    [(actual, _)] = read("data.csv", text.replace(".", ",") if european else text, by=None).values()
+    assert actual == [encode_number(math.nan if number != number else number) for number in numbers]
+
+
+@reusing_folder
+@given(
+    st.sampled_from(["csv", "xlsx", "parquet"]),
+    st.integers(0, len(CLEAN)),
+    st.binary(max_size=4) | st.text(',;"\n \t.', max_size=4).map(str.encode),
+)
+def test_any_damage_gives_numbers_or_a_message(suffix, place, junk):
+    try:
+        groups = read(f"data.{suffix}", CLEAN.encode()[:place] + junk + CLEAN.encode()[place:])
+    except CouldNotCheck as error:
+        assert f"data.{suffix}" in str(error)  # noqa: PT017
+    else:
+        assert sum(len(actual) for actual, _ in groups.values()) == 3
+
+
+def test_limits_are_refused(monkeypatch):
+    Path("huge.csv").touch()
+    os.truncate("huge.csv", table.LARGEST_FILE + 1)
+    with pytest.raises(CouldNotCheck, match="limit of 4 GiB"):
+        read("huge.csv")
+    pd.DataFrame({"site": np.arange(3), "actual": 1, "predicted": 2}).to_parquet("data.parquet")
+    for limit, cause in (("MOST_GROUPS", "3 groups"), ("MOST_ROWS", "3 rows")):
+        monkeypatch.setattr(table, limit, 2)
+        with pytest.raises(CouldNotCheck, match=cause):
+            read("data.parquet")

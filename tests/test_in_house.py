@@ -1,0 +1,229 @@
+"""Any R function as the reference: recording, replay, staleness, capture and fuzzing."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import rparity as api
+from rparity_fixtures import read_fixtures
+from zoo import guards
+
+pytestmark = pytest.mark.needs("R")
+
+LEGACY = """
+source("constants.R")
+err <- function(obs, sim) { stopifnot(length(obs) == length(sim)); SCALE * mean(abs((obs - sim) / obs)) }
+both <- function(obs, sim) list(mean.abs = mean(abs(obs - sim)), pct = 100 * err(obs, sim))
+power <- function(a, b, k) { stopifnot(length(a) == length(b)); abs(a - b)^k }
+weighted <- function(obs, sim, w, na.rm = FALSE) sum(w * abs(obs - sim), na.rm = na.rm) / sum(w)
+broken <- function(obs, sim) helper_that_is_gone(obs)
+echo <- function(obs, sim, label) list(n = length(obs), label = label)
+"""
+PORTS = """
+import numpy as np
+
+def pairs(obs, sim):
+    obs, sim = np.asarray(obs, float).ravel(), np.asarray(sim, float).ravel()
+    if len(obs) != len(sim):
+        raise ValueError("lengths")
+    return obs, sim
+
+def err(obs, sim):
+    obs, sim = pairs(obs, sim)
+    return np.mean(np.abs((obs - sim) / obs))
+
+def both(obs, sim):
+    return {"pct": 100 * err(obs, sim), "mean_abs": np.mean(np.abs(np.subtract(*pairs(obs, sim))))}
+def both_fraction(obs, sim): return {**both(obs, sim), "pct": err(obs, sim)}
+def both_misnamed(obs, sim): return dict(zip("ab", both(obs, sim).values()))
+def power(a, b, k): return np.abs(np.subtract(*pairs(a, b))) ** k
+def weighted(obs, sim, w, na_rm=False):
+    return (np.nansum if na_rm else np.sum)(w * np.abs(obs - sim)) / w.sum()
+def raises(obs, sim): raise ValueError
+def echo(obs, sim, label): return {"n": np.size(obs), "label": label}
+def rare(obs, sim): return err(obs, sim) + (np.size(obs) == 11)
+"""
+ERR = "verify ports.py:err --against legacy.R:err"
+
+
+@pytest.fixture(autouse=True)
+def files(project):
+    for name, text in {"legacy.R": LEGACY, "constants.R": "SCALE <- 1\n", "ports.py": PORTS}.items():
+        (project / name).write_text(text)
+    (project / "data.csv").write_text("y,f,w\n1.5,2,1\n3,2.5,2\n")
+
+
+def test_a_live_run_is_replayed_without_r(rparity, without_r):
+    assert rparity(ERR).status == 2
+    assert rparity(f"{ERR} --live").status == 0
+    without_r()
+    Path("legacy.R").write_text(LEGACY, newline="\r\n")
+    ran = rparity(ERR)
+    assert ran.status == 0
+    assert "recorded in parity/legacy.R--err.json" in ran.text
+    assert rparity(ERR.replace(":err --", ":raises --")).status == 1
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("legacy.R", "SCALE *", "2 * SCALE *"),
+        ("constants.R", "1", "100"),
+        ("data.csv", "1.5", "1.25"),
+        ("parity/legacy.R--err.json", "[0.225]", "[0.25]"),
+    ],
+)
+def test_a_change_to_code_input_or_recording_is_not_replayed(rparity, file, old, new):
+    command = f"{ERR} --data data.csv --actual y --predicted f"
+    assert rparity(f"{command} --live").status == 0
+    Path(file).write_text(Path(file).read_text().replace(old, new))
+    ran = rparity(command)
+    assert ran.status == 2
+    assert "run the same command with --live" in ran.text
+
+
+def test_two_claims_share_one_recording(rparity):
+    commands = [f"verify ports.py:power --against legacy.R:power --option k={k}" for k in (2, 3)]
+    assert [rparity(f"{command} --live").status for command in commands] == [0, 0]
+    assert [rparity(command).status for command in commands] == [0, 0]
+
+
+def checked(formula):
+    def port(obs, sim):
+        if len(obs) != len(sim):
+            raise ValueError("lengths")
+        return formula(*guards.vectors(obs, sim))
+
+    return port
+
+
+def test_diagnosis_needs_no_model_and_no_r(rparity, without_r):
+    rparity(f"{ERR} --live")
+    without_r()
+    faults = {
+        ("percent",): lambda a, p: 100 * guards.mape(a, p),
+        ("factor-3.7", "sign-flipped"): lambda a, p: -3.7 * guards.mape(a, p),
+        ("arguments-swapped",): lambda a, p: guards.mape(p, a),
+        ("missing-dropped",): lambda a, p: guards.mape(*guards.complete(a, p)),
+        ("zero-terms-dropped",): lambda a, p: guards.mape(a[a != 0], p[a != 0]),
+        ("arguments-swapped", "missing-dropped", "percent"): lambda a, p: (
+            100 * guards.mape(*guards.complete(p, a))
+        ),
+        ("zeros-differ",): lambda a, p: guards.mape(a + (a == 0) * 0.01, p) if a.any() else guards.mape(a, p),
+    }
+    for causes, formula in faults.items():
+        report = api.verify(checked(formula), "legacy.R:err", skip=["missing"] * ("zeros-differ" in causes))
+        assert tuple(sorted(cause.id for cause in report.causes)) == causes, report
+
+
+@pytest.mark.parametrize(
+    ("port", "causes"),
+    [("both", []), ("both_fraction", ["fraction:pct"]), ("both_misnamed", ["shape-differs"])],
+)
+def test_a_named_list_is_compared_and_diagnosed_by_name(port, causes):
+    report = api.verify(f"ports.py:{port}", "legacy.R:both", live=True)
+    assert [cause.id for cause in report.causes] == causes
+    assert report.passed == (not causes)
+
+
+def test_any_installed_function(rparity):
+    Path("mad.py").write_text("import numpy as np\ndef mad(x): return np.median(np.abs(x - np.median(x)))\n")
+    ran = rparity("verify mad.py:mad --against stats::mad --live --only clean")
+    assert f"1. factor-{1 / 1.4826:.12g}" in ran.text
+    command = "verify mad.py:mad --against stats::mad --only clean --r-option constant=1"
+    assert [rparity(command + mode).status for mode in ("", " --live", "")] == [2, 0, 0]
+
+
+def test_further_vectors_come_from_columns(rparity):
+    command = "verify ports.py:weighted --against legacy.R:weighted --live"
+    assert "No shipped fixture fits" in rparity(command).text
+    assert rparity(f"{command} --data data.csv --actual y --predicted f --column w=w").status == 0
+
+
+def test_text_stays_text_in_r(rparity):
+    label = '"); file.create("hacked"); (`\\'
+    report = api.verify("ports.py:echo", "legacy.R:echo", live=True, options={"label": label}, only=["clean"])
+    assert report.passed
+    assert report.results[0].expected.values[1] == label
+    assert not Path("hacked").exists()
+
+
+@pytest.mark.parametrize(
+    ("against", "cause"),
+    [
+        ("legacy.R:broken", "gave no finite value on any case"),
+        ("legacy.R:absent", "its functions are: both, broken"),
+        ("nowhere.R:err", "There is no R file"),
+        ("no.such.package::f", "is not installed"),
+        ("stats::nothing", "not an exported object"),
+    ],
+)
+def test_a_reference_that_cannot_answer_is_no_pass_for_a_port_that_raises(rparity, against, cause):
+    ran = rparity(f"verify ports.py:raises --against {against} --live")
+    assert ran.status == 2
+    assert cause in ran.text
+    assert not Path("parity").exists()
+
+
+def test_fuzzing_keeps_what_it_finds_as_a_fixture(rparity, without_r):
+    command = "verify ports.py:rare --against legacy.R:err"
+    assert rparity(f"{command} --live").status == 0
+    assert rparity(f"{command} --live --fuzz 300").status == 1
+    kept = read_fixtures(Path("parity/fixtures/legacy.R--err.json"))
+    assert {len(fixture.inputs["actual"]) for fixture in kept} == {11}
+    assert any(set(fixture.inputs["actual"].values) == {1} for fixture in kept)
+    without_r()
+    assert (rparity(command).status, rparity(ERR).status) == (1, 0)
+
+
+SCRIPT = """
+rm(list = ls())
+source("legacy.R")
+secret <- c(4.125, NA, 9)
+main <- function() {
+  for (shift in c(1, 1, 2)) weighted(secret, secret + shift, w = c(1, 2, 3), na.rm = TRUE)
+  try(weighted(secret, data.frame(x = 1:3), 1), silent = TRUE)
+  writeLines(format(stats::mad(1:5)), commandArgs(TRUE)[1])
+}
+main()
+quit(save = "no")
+stop("never reached")
+"""
+
+
+@pytest.mark.needs("program:git")
+def test_captured_calls_become_cases_that_git_ignores(rparity, without_r):
+    Path("script.R").write_text(SCRIPT)
+    ran = rparity("capture script.R --function weighted stats::mad --args out.txt")
+    assert ran.status == 0
+    assert "legacy.R:weighted: 4 calls, kept as 2 cases" in ran.text
+    assert "NOT kept: 1 call whose 'sim' is not a plain vector" in ran.text
+    assert "stats::mad: 1 call" in ran.text
+    assert Path("out.txt").read_text() == "1.4826\n"
+    command = "verify ports.py:weighted --against legacy.R:weighted --format json"
+    assert rparity(f"{command} --live").status == 0
+    without_r()
+    [report] = json.loads(rparity(command).output)["reports"]
+    assert [(result["group"], result["status"]) for result in report["results"]] == [
+        ("your data", "match")
+    ] * 2
+    subprocess.run(["git", "init", "-q"], check=True)
+    assert subprocess.run(["git", "status", "-s", "parity"], capture_output=True, check=True).stdout == b""
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("f <- function(x) x", "never called f"),
+        ("f <- function(x) x; f(1); stop('oops')", "oops"),
+        ("quit(status = 3)", "status 3"),
+    ],
+)
+def test_a_capture_that_fails_keeps_nothing(rparity, script, cause):
+    Path("script.R").write_text(script)
+    ran = rparity("capture script.R --function f")
+    assert ran.status == 2
+    assert cause in ran.text
+    assert not Path("parity").exists()

@@ -1,0 +1,120 @@
+"""`explain`, `identify` and `compare`."""
+
+from pathlib import Path
+
+import pytest
+
+from errmetrics.r import RNG
+from rparity.catalogue import REFERENCES
+from rparity.catalogue.choices import CHOICES, DIFFERENCES
+
+COLUMNS = "data.csv --actual y --predicted y_hat"
+MODULES = {"sklearn": "sklearn.metrics", "statsmodels": "statsmodels.tools.eval_measures"}
+
+
+@pytest.fixture(autouse=True)
+def no_r(without_r):
+    without_r()
+
+
+def test_the_list_names_everything_that_has_a_card(rparity):
+    listing = rparity("explain").text
+    assert all(name in listing for name in [*DIFFERENCES, *(item.function for item in REFERENCES.values())])
+    assert all(
+        rparity(f"explain {name}").status == 0 for name in [*list(CHOICES)[::9], "MAPE", "auc", "DTWBI"]
+    )
+
+
+def test_a_functions_card(rparity):
+    card = rparity("explain ie2misc@0.8.6::mape").text
+    for shown in (
+        "taking predicted, actual",
+        "Scale percent",
+        "With na.rm it drops missing values from each vector on its own",
+        "predicted = [1, 12], observed = [0, 10] gives Inf",
+        "Known defects missing-dropped-separately",
+        "errmetrics.r.ie2misc_0_8_6.mape(predicted, actual)",
+    ):
+        assert shown in card
+
+
+def test_a_misspelt_name_gets_a_suggestion(rparity):
+    ran = rparity("explain epsilon-flor")
+    assert ran.status == 2
+    assert "Did you mean epsilon-floor" in ran.text
+
+
+@pytest.mark.parametrize(
+    "reference",
+    [
+        pytest.param(item, id=item.name, marks=pytest.mark.needs(item.label))
+        for item in REFERENCES.values()
+        if item.label in MODULES
+    ],
+)
+def test_identify_knows_a_library_as_a_black_box(rparity, reference):
+    call = f"from {MODULES[reference.label]} import {reference.function} as f\ndef box(a, b): return f(a, b)"
+    Path("box.py").write_text(call)
+    ran = rparity("identify box.py:box")
+    assert ran.status == 0
+    assert f"box.py:box is {reference.metric} " in ran.text
+    assert reference.name in ran.text.partition("Equals")[2].partition("Comes closest")[0]
+    assert "Unexplained" not in ran.text
+
+
+def test_identify_names_conventions_and_the_closest_implementation(rparity):
+    Path("box.py").write_text("import numpy as np\ndef box(a, b): return 100 * np.nanmean(abs(1 - a / b))\n")
+    ran = rparity("identify box.py:box")
+    for shown in (
+        "is mape",
+        "percent:",
+        "arguments-swapped:",
+        "missing-dropped:",
+        "no known implementation",
+        "Comes closest",
+    ):
+        assert shown in ran.text
+
+
+def test_identify_does_not_guess(rparity):
+    Path("box.py").write_text("def box(a, b): return abs(a - b).max()\n")
+    ran = rparity("identify box.py:box")
+    assert ran.status == 1
+    assert "follows no metric" in ran.text
+
+
+@pytest.fixture
+def old_sampler(project):
+    y, y_hat = (RNG(seed, "Rounding").sample_int(100, 100, replace=True) for seed in (123, 321))
+    Path("data.csv").write_text("y,y_hat\n" + "".join(f"{a},{p}\n" for a, p in zip(y, y_hat, strict=True)))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "shown"),
+    [
+        (f"{COLUMNS} --find 222.1", 0, "ie2misc::mape* mape 222.1479645 as it is"),
+        (f"{COLUMNS} --find 222.1%", 0, "Metrics::mape* mape 222.1479645 times 100"),
+        (f"{COLUMNS} --find 222.10", 1, "No known definition"),
+        (
+            "data.csv --actual y_hat --predicted y --find 2.221",
+            0,
+            "Metrics::mape* mape 2.221479645 arguments swapped",
+        ),
+        (f"{COLUMNS} --find 222,1", 2, "decimal mark"),
+        (f"{COLUMNS} --metric mpae", 2, "Did you mean"),
+    ],
+)
+def test_find(rparity, old_sampler, arguments, status, shown):
+    ran = rparity(f"compare {arguments}")
+    assert ran.status == status
+    assert shown in ran.text
+
+
+def test_compare_groups_by_value_and_gives_each_reason(rparity):
+    Path("data.csv").write_text("y,y_hat\n0,0\n2,2\n4,3\n8,5\n")
+    text = rparity(f"compare {COLUMNS} --metric mape").text
+    assert "NaN errmetrics.mape, Metrics::mape*, ie2misc::mape*" in text
+    assert "20.833333 forecast::accuracy.MAPE* Why: undefined-terms-skipped:" in text
+    assert "0.15625 sklearn::mean_absolute_percentage_error* Why: epsilon-floor:" in text
+    assert "* From rparity's model" in text
+    assert "Nash" in rparity(f"compare {COLUMNS}").text
