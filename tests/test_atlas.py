@@ -6,10 +6,10 @@ import os
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
+from manual import ROOT
 from rparity.answers import Recorded
 from rparity.atlas.site import write_markdown, write_site
 from rparity.atlas.survey import Survey
@@ -20,7 +20,6 @@ from rparity.comparison import agree
 from rparity.recipes import exact_call, execute, textbook_call
 from rparity_fixtures import CouldNotCheck
 
-DOCS = Path(__file__).parent.parent / "docs"
 # Opens each page in a frame as wide as a phone, follows every link, and notes whatever is wrong.
 CRAWLER = """<pre id="out"></pre><iframe id="frame" width="360" height="640"></iframe><script>
 (async () => {
@@ -129,7 +128,7 @@ def test_the_matrix_tells_implementations_apart(site):
 def test_the_generated_docs_are_current(tmp_path):
     write_markdown(tmp_path)
     for page in tmp_path.iterdir():
-        assert (DOCS / page.name).read_text() == page.read_text(), "Run `make docs`."
+        assert (ROOT / "docs" / page.name).read_text() == page.read_text(), "Run `make docs`."
 
 
 def test_no_page_is_written_over_a_users_file_or_from_failing_checks(tmp_path, monkeypatch):

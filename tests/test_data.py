@@ -71,6 +71,8 @@ def test_a_variant_gives_the_clean_files_numbers(text):
         ),
         (CLEAN.replace("-3", "12%"), "column 'actual' has '12%' in data row 3"),
         (CLEAN.replace("1.5", "1,5"), "the header has 3 fields and this row has 4: north,1,5,2"),
+        (CLEAN.replace("-3", "(3)"), "has '(3)' in data row 3, which is not a number"),
+        (CLEAN.replace("north", "NORTH", 1), "'NORTH' and 'north' may be one group"),
         (CLEAN + "Total,-1.5,1236.35\n", "last row is labelled 'Total'"),
         (EUROPEAN.replace("0,1", "0.1"), "no one decimal mark"),
         ("site;actual;predicted\nn;1.234;2\n", "--decimal"),
@@ -118,9 +120,8 @@ def test_workbooks_and_parquet():
 @pytest.mark.parametrize("writer", ["write.csv", "write.csv2", "write.table"])
 def test_files_from_r(writer):
     frame = f'read.csv(text = "{CLEAN}")'
-    subprocess.run(
-        [Path(find_r_home(), "bin", "Rscript"), "-e", f'{writer}({frame}, "data.csv")'], check=True
-    )
+    Path("write.R").write_text(f'{writer}({frame}, "data.csv")')
+    subprocess.run([Path(find_r_home(), "bin", "Rscript"), "write.R"], check=True)
     assert read("data.csv") == EXPECTED
 
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parent.parent
+from manual import ROOT, run_console
+
 MAY_IMPORT = {
     "python_impl/errmetrics": set(),
     "fixtures/rparity_fixtures": set(),
@@ -73,20 +74,12 @@ def test_an_installed_copy_works_outside_the_checkout_without_r(make, tmp_path):
     (installed / "rpy2.py").write_text("raise ImportError")
     outside = {
         "cwd": tmp_path,
-        "env": {**os.environ, "PYTHONPATH": str(installed), "R_HOME": "none", "PATH": ""},
+        "env": {**os.environ, "PYTHONPATH": str(installed), "R_HOME": "none", "PATH": str(installed / "bin")},
     }
     for package in map(Path, MAY_IMPORT):
         where = run(sys.executable, "-c", f"import {package.name} as m; print(m.__file__)", **outside)
         assert Path(where.strip()).parent == installed / package.name
         assert (installed / package.name / "py.typed").exists()
     assert (installed / "rparity_reference" / "bridge.R").exists()
-    assert "2.221" in run(installed / "bin" / "rparity", "check", **outside)
-    run(
-        installed / "bin" / "rparity",
-        "verify",
-        "errmetrics.r.dtwbi:compute_fb",
-        "--against",
-        "DTWBI::compute.fb",
-        **outside,
-    )
+    run_console(ROOT / "README.md", tmp_path, outside["env"])
     run(installed / "bin" / "rparity", "atlas", "site", **outside)

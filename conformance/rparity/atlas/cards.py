@@ -85,9 +85,7 @@ def _reproduction(survey: Survey, reference: Reference) -> list[tuple[str, Inlin
     if exact := exact_call(reference):
         facts.append(("Exact call", [Mono(exact), " gives its answer on every input."]))
     if call := textbook_call(reference.metric, reference.model.convention):
-        apart = [
-            KINDS[kind].lower() for kind, same in survey.kinds_matched(reference, call).items() if not same
-        ]
+        apart = [KINDS[kind].lower() for kind in survey.kinds_apart(reference, call)]
         where = f"but differs on some edges: {', '.join(apart)}" if apart else "and on every kind of edge"
         facts.append(("Textbook call", [Mono(call), f" matches on ordinary input, {where}."]))
     return facts

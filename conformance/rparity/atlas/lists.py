@@ -12,6 +12,7 @@ from rparity.reports.document import (
     Heading,
     Inline,
     Link,
+    Mono,
     Paragraph,
     Span,
     Table,
@@ -24,6 +25,7 @@ KINDS_OF_DIFFERENCE = {
     "undocumented": "It may be meant, but a reader of the help page would not expect it.",
     "convention": "One reasonable choice among several.",
 }
+_SPELT_OUT = 12  # Longer inputs are shown by their fixture's name.
 _SEEDS = (("y", 123), ("y_hat", 321))
 _EXAMPLE_GROUPS = {
     "old-sampler": "The seeded vectors under the old sampler",
@@ -38,7 +40,7 @@ def metrics_table() -> Table:
         [metric_link(key), METRICS[key].title, METRICS[key].formula, str(len(of_metric(key)))]
         for key in TEXTBOOK_METRICS
     ]
-    return Table(["Metric", "Name", "Formula", "Implementations"], rows)
+    return Table(["Metric", "Name", "Formula", "Functions"], rows)
 
 
 def functions_by_package() -> Facts:
@@ -56,9 +58,10 @@ def index_page(survey: Survey) -> list[Block]:
     return [
         Heading("An atlas of error metrics in R and Python", 1),
         Paragraph(
-            "Which MAPE is this, and how do you get the same number over there? Every figure here comes "
-            f"from running the library, and all {len(survey.evidence.results):,} checks on those figures "
-            "held when the atlas was written."
+            "Which MAPE is this, and how do you get the same number over there? What a function gives was "
+            "recorded by running it. What it would give without some difference comes from a model that "
+            f"reproduces every recording: {len(survey.evidence.results):,} checks held when this atlas was "
+            "written."
         ),
         Heading("Metrics"),
         metrics_table(),
@@ -91,7 +94,7 @@ def differences_page() -> list[Block]:
         blocks += [
             Heading(kind.capitalize()),
             Paragraph(meaning),
-            Table(["Difference", "The function…"], rows),
+            Table(["Difference", "It"], rows),
         ]
     return blocks
 
@@ -113,9 +116,16 @@ def examples_page(survey: Survey) -> list[Block]:
                 references = [REFERENCES[figure.of] for figure in example.figures]
                 figures: list[Span] = []
                 for reference, result in zip(references, results, strict=True):
+                    shown = (
+                        notation.inputs(result.case.arguments)
+                        if result.case.size <= _SPELT_OUT
+                        else result.case.id
+                    )
                     figures += [
                         function_link(reference),
-                        f" on {result.case.id}: {notation.outcome(result.got, 8, message=False)}. ",
+                        " on ",
+                        Mono(shown),
+                        f": {notation.outcome(result.got, 8, message=False)}.\n",
                     ]
                 recorded = "; ".join(dict.fromkeys(survey.versions(reference) for reference in references))
                 rows.append([example.claim, figures, example.holds_for or recorded])

@@ -10,7 +10,7 @@ from rparity.cases import Case
 from rparity.catalogue.metrics import METRICS, TEXTBOOK_METRICS
 from rparity.comparison import agree
 from rparity.recipes import execute, textbook_call
-from rparity.reports.document import Block, Heading, Inline, Link, Mono, Paragraph, Span, Table, joined
+from rparity.reports.document import Block, Facts, Heading, Inline, Link, Mono, Paragraph, Span, Table, joined
 from rparity_fixtures import Outcome
 
 
@@ -19,7 +19,7 @@ class Agreement:
 
     def __init__(self, survey: Survey, metric: str, kind: str) -> None:
         references = of_metric(metric)
-        self.cases = [case for case, _ in survey.of_kind(references[0], kind)]
+        self.cases = survey.of_kind(references[0], kind)
         self._cancelling = METRICS[metric].cancelling
         textbook = execute(textbook_call(metric, TEXTBOOK) or "", references[0], self.cases)
         answers: dict[Span, list[Outcome]] = {Mono(f"errmetrics.{metric}"): textbook}
@@ -51,8 +51,8 @@ def _evidence(metric: str, kinds: dict[str, Agreement]) -> list[Block]:
         ),
     ]
     for kind, found in kinds.items():
-        members: list[list[Inline]] = [
-            [letter, joined([name for name, own in found.letters.items() if own == letter])]
+        members: list[tuple[str, Inline]] = [
+            (f"Group {letter}", joined([name for name, own in found.letters.items() if own == letter]))
             for letter in found.groups
         ]
         rows: list[list[Inline]] = [
@@ -64,7 +64,7 @@ def _evidence(metric: str, kinds: dict[str, Agreement]) -> list[Block]:
         ]
         blocks += [
             Heading(KINDS[kind], anchor=kind),
-            Table(["Group", "Members"], members),
+            Facts(members),
             Table(["Input", *found.groups], rows, grid=True),
         ]
     return blocks

@@ -27,7 +27,10 @@ def _log_log(
 
         return place, [(place(10.0**power), number(10.0**power)) for power in range(low, high + 1)]
 
-    (across, x_ticks), (up, y_ticks) = axis(xs, _LEFT, _RIGHT), axis(list(lines.values()), _BOTTOM, _TOP)
+    (across, x_ticks), (up, y_ticks) = (
+        axis(xs, *((_LEFT, _RIGHT) if xs[0] < xs[-1] else (_RIGHT, _LEFT))),
+        axis(list(lines.values()), _BOTTOM, _TOP),
+    )
     drawn = [
         {
             "label": label,
@@ -54,7 +57,7 @@ def _inputs(fixture_id: str) -> tuple[Any, Any]:
 
 def mape_near_zero() -> Figure:
     actual, predicted = _inputs("four-points")
-    firsts, error = np.geomspace(0.001, 10, 41), predicted[0] - actual[0]
+    firsts, error = np.geomspace(10, 0.001, 41), predicted[0] - actual[0]
     lines = {
         label: [metric([first, *actual[1:]], [first + error, *predicted[1:]]) for first in firsts]
         for label, metric in (
@@ -64,13 +67,13 @@ def mape_near_zero() -> Figure:
         )
     }
     ends = ", ".join(
-        f"{label} goes from {number(ys[-1], 3)} to {number(ys[0], 3)}" for label, ys in lines.items()
+        f"{label} goes from {number(ys[0], 3)} to {number(ys[-1], 3)}" for label, ys in lines.items()
     )
     caption = (
-        f"The first actual of {vector(Vector.of(actual))} falls from {number(firsts[-1])} to "
-        f"{number(firsts[0])} while its error stays {number(error)}: {ends}. Both axes are logarithmic."
+        f"The first actual of {vector(Vector.of(actual))} falls from {number(firsts[0])} to "
+        f"{number(firsts[-1])} while its error stays {number(error)}: {ends}. Both axes are logarithmic."
     )
-    return _log_log(firsts, lines, "The first actual", "Metric, as a fraction", caption)
+    return _log_log(firsts, lines, "The first actual, falling", "Metric, as a fraction", caption)
 
 
 def nmae_on_skewed_data() -> Figure:

@@ -62,7 +62,10 @@ def write_site(folder: Path) -> str:
 
 def write_markdown(folder: Path) -> str:
     survey = Survey(REFERENCES.values())
-    definitions: list[Block] = [Heading("Metric definitions", 1)]
+    definitions: list[Block] = [
+        Heading("Metric definitions", 1),
+        Paragraph("y is actual and ŷ is predicted."),
+    ]
     for key in TEXTBOOK_METRICS:
         definitions += metric_page(survey, key, level=2, witnesses=False)
     differences: list[Block] = [Heading("Differences from the textbook", 1)]

@@ -13,7 +13,7 @@ from rparity.comparison import agree
 from rparity.recipes import execute
 from rparity.reports.document import Link
 from rparity.witnesses import Witness
-from rparity_fixtures import CouldNotCheck, Outcome
+from rparity_fixtures import CouldNotCheck
 
 # The kinds of input that pages tell apart, by tag.
 KINDS = {
@@ -30,11 +30,9 @@ KINDS = {
 }
 
 
-def kind_of(case: Case) -> str | None:
-    """Return the one kind that a case with default options is filed under: the last that fits."""
-    if "[" in case.id or not R_ONLY_TAGS.isdisjoint(case.tags) or "last-bit" in case.tags:
-        return None
-    return next((kind for kind in reversed(KINDS) if kind in case.tags), None)
+def kinds_of(case: Case) -> set[str]:
+    """Return the kinds of a case that has default options and means the same in Python."""
+    return set() if "[" in case.id or not R_ONLY_TAGS.isdisjoint(case.tags) else KINDS.keys() & case.tags
 
 
 def of_metric(metric: str) -> list[Reference]:
@@ -70,18 +68,21 @@ class Survey:
     def witnesses(self, reference: Reference) -> list[Witness]:
         return [witness for witness in self.evidence.witnesses if witness.reference is reference]
 
-    def of_kind(self, reference: Reference, kind: str) -> list[tuple[Case, Outcome]]:
-        return [
-            (case, outcome) for case, outcome in self.answers(reference).values() if kind_of(case) == kind
-        ]
+    def of_kind(self, reference: Reference, kind: str) -> list[Case]:
+        """Return the cases of this kind and no other, so that a difference on them is due to it."""
+        cases = (case for case, _ in self.answers(reference).values())
+        return [case for case in cases if kinds_of(case) == {kind} and "last-bit" not in case.tags]
 
-    def kinds_matched(self, reference: Reference, call: str) -> dict[str, bool]:
-        """Run `call` on each kind of input, and tell whether it gave the reference's answers."""
-        cancelling, matched = METRICS[reference.metric].cancelling, {}
-        for kind in KINDS:
-            pairs = self.of_kind(reference, kind)
-            ours = execute(call, reference, [case for case, _ in pairs])
-            matched[kind] = all(
-                agree(theirs, got, cancelling, case) for (case, theirs), got in zip(pairs, ours, strict=True)
-            )
-        return matched
+    def kinds_apart(self, reference: Reference, call: str) -> list[str]:
+        """Run `call` on every case, and return the fewest kinds that cover where it gave other answers."""
+        known = [pair for pair in self.answers(reference).values() if kinds_of(pair[0])]
+        known.sort(key=lambda pair: len(kinds_of(pair[0])))
+        apart: set[str] = set()
+        for (case, theirs), ours in zip(
+            known, execute(call, reference, [case for case, _ in known]), strict=True
+        ):
+            if apart.isdisjoint(case.tags) and not agree(
+                theirs, ours, METRICS[reference.metric].cancelling, case
+            ):
+                apart |= kinds_of(case)
+        return [kind for kind in KINDS if kind in apart]

@@ -23,9 +23,11 @@ def _first(column: Any, marks: Any) -> tuple[int, str] | None:
     return None if place < 0 else (place + 1, column[place].as_py())
 
 
-def _first_misfit(columns: dict[str, Any], decimal: str) -> str | None:
+def _first_misfit(columns: dict[str, Any], marks: Sequence[str]) -> str | None:
+    """Describe the first value that is a number under none of these decimal marks."""
+    pattern = "|".join(map(_pattern, marks))
     for name, column in columns.items():
-        if found := _first(column, compute.invert(compute.match_substring_regex(column, _pattern(decimal)))):
+        if found := _first(column, compute.invert(compute.match_substring_regex(column, pattern))):
             return f"column {name!r} has {found[1]!r:.60} in data row {found[0]}"
     return None
 
@@ -34,10 +36,8 @@ def _decimal_mark(columns: dict[str, Any], candidates: Sequence[str], commas_are
     misfits = {mark: _first_misfit(columns, mark) for mark in candidates}
     possible = [mark for mark, misfit in misfits.items() if misfit is None]
     if not possible:
-        if len(set(misfits.values())) == 1:
-            raise CouldNotCheck(
-                f"{misfits[candidates[0]]}, which is not a number. Write a missing value as NA."
-            )
+        if text := _first_misfit(columns, candidates):
+            raise CouldNotCheck(f"{text}, which is not a number. Write a missing value as NA.")
         raise CouldNotCheck(
             f"the numbers fit no one decimal mark: {' and '.join(filter(None, misfits.values()))}."
         )

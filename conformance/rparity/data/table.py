@@ -1,6 +1,7 @@
 """Read columns of numbers from a data file, whole or by group."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import reduce
 from pathlib import Path
@@ -70,16 +71,28 @@ def _read(path: Path, wanted: Sequence[str], sheet: str | None) -> tuple[list[An
     return _data_rows(table, places), separator == ";"
 
 
+def _refuse_respellings(names: Sequence[str]) -> None:
+    seen: dict[str, str] = {}
+    for name in names:
+        plain = " ".join(unicodedata.normalize("NFKC", name).casefold().rstrip(".").split())
+        if (other := seen.setdefault(plain, name)) != name:
+            raise CouldNotCheck(
+                f"the groups {other!a} and {name!a} may be one group spelt two ways. Spell them alike, or "
+                "further apart."
+            )
+
+
 def _split(numbers: Mapping[str, Any], keys: Any) -> dict[str, dict[str, Vector]]:
     encoded = labels(keys).combine_chunks().dictionary_encode()
     if len(encoded.dictionary) > MOST_GROUPS:
         raise CouldNotCheck(f"it has {len(encoded.dictionary):,} groups, past the limit of {MOST_GROUPS:,}.")
+    _refuse_respellings(names := encoded.dictionary.to_pylist())
     codes = encoded.indices.to_numpy()
     order, ends = codes.argsort(kind="stable"), np.bincount(codes).cumsum().tolist()
     ordered = {key: values[order] for key, values in numbers.items()}
     return {
         label: {key: Vector.of(values[start:end]) for key, values in ordered.items()}
-        for label, start, end in zip(encoded.dictionary.to_pylist(), [0, *ends], ends, strict=False)
+        for label, start, end in zip(names, [0, *ends], ends, strict=False)
     }
 
 

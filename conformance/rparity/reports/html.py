@@ -1,5 +1,6 @@
 """Documents as self-contained HTML pages."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
@@ -15,6 +16,11 @@ def _mathml(latex: str) -> Markup:
     return Markup(convert(latex, display="block"))
 
 
+def _breakable(name: str) -> Markup:
+    """Let a long name wrap after its punctuation."""
+    return Markup("<wbr>").join(re.split(r"(?<=::)|(?<=[a-z][_.])", name))
+
+
 @cache
 def template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
@@ -24,7 +30,9 @@ def template(name: str) -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(kind=lambda item: type(item).__name__, spans=d.spans, mathml=_mathml)
+    environment.filters.update(
+        kind=lambda item: type(item).__name__, spans=d.spans, mathml=_mathml, breakable=_breakable
+    )
     return environment.get_template(name)
 
 

@@ -30,7 +30,7 @@ def _span(span: d.Span, in_table: bool) -> str:
 
 
 def _inline(inline: d.Inline, in_table: bool = False) -> str:
-    return "".join(_span(span, in_table) for span in d.spans(inline))
+    return "".join(_span(span, in_table) for span in d.spans(inline)).rstrip()
 
 
 def _block(block: d.Block) -> str:

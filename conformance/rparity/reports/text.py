@@ -45,8 +45,8 @@ def _block(block: d.Block) -> str:
     match block:
         case d.Banner(verdict, text):
             return f"{verdict}: {_plain(text)}"
-        case d.Heading(text):
-            return "\n" + _plain(text)
+        case d.Heading(text, level):
+            return "\n" * (level < 3) + _plain(text)
         case d.Paragraph(text):
             return _wrapped(_plain(text), "  ")
         case d.Items(items):

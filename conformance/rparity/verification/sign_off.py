@@ -106,9 +106,8 @@ def sign_off(
         ]
     if acceptable := [item.cause.id for item in open_ if item.cause.acceptable]:
         blocks += [
-            Heading(
-                "To accept what is intended, paste this into pyproject.toml and give reasons", anchor="accept"
-            ),
+            Heading("Intended?", anchor="accept"),
+            Paragraph("To accept a difference, paste its line into pyproject.toml and give the reason."),
             Code(as_toml(pair, acceptable)),
         ]
     if refused := [result.case.form for result in results if result.status == "refused"]:
