@@ -5,6 +5,7 @@ import pytest
 from rparity.catalogue import REFERENCES
 from rparity.check.run import gather
 from rparity.check.summary import summarise
+from rparity.mode import Mode
 from rparity_reference.session import RFunction, RSession
 
 
@@ -30,7 +31,7 @@ def needing(labels):
 
 @pytest.mark.parametrize("package", needing(PACKAGES))
 def test_python_and_the_recordings_give_the_live_answers(package):
-    evidence = gather([package], live=True, fuzz=200, seed=1)
+    evidence = gather([package], Mode(live=True, fuzz=200, seed=1))
     report = summarise(evidence)
     assert report.passed, report
     assert all(answered.live for answered in evidence.answered.values())

@@ -110,7 +110,7 @@ def test_a_full_disk_leaves_no_half_written_report(project):
     assert list(project.iterdir()) == []
 
 
-@pytest.mark.needs("R:Metrics")
+@pytest.mark.needs("R:Metrics", "program:locale-gen")
 def test_the_users_profile_workspace_locale_and_folders_change_nothing(project):
     Path("legacy.R").write_text(MAE % "stopifnot(format(0.5) == '0.5')")
     commands = ["check Metrics --live --format json", f"{VERIFY} --format json"]
@@ -123,6 +123,8 @@ def test_the_users_profile_workspace_locale_and_folders_change_nothing(project):
         Path(folder).mkdir()
         Path(folder, "__init__.py").write_text("raise SystemExit")
     hostile = {**os.environ, "HOME": str(project), "R_PROFILE_USER": str(project / ".Rprofile")}
-    hostile |= dict.fromkeys(("LC_ALL", "LC_NUMERIC", "LANG"), "de_DE.UTF-8")
+    hostile |= dict.fromkeys(("LC_ALL", "LC_NUMERIC", "LANG"), "de_DE.UTF-8") | {"LOCPATH": str(project)}
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", project / "de_DE.UTF-8"], check=True)
+    assert subprocess.run(["locale", "decimal_point"], env=hostile, capture_output=True).stdout == b",\n"
     assert [finish(start(command, env=hostile)) for command in commands] == before
     assert [status for status, _ in before] == [0, 0]

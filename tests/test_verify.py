@@ -115,6 +115,7 @@ def test_the_call_is_shown_and_can_be_arranged(rparity, arguments, status, call)
         ("ports.py:faithful --against mape", "package::function"),
         (f"ports.py:faithful {MAPE} --only mising", "Did you mean missing"),
         (f"ports.py:faithful {MAPE} --only clean --skip clean", "No case is left"),
+        (f"ports.py:scaled {MAPE} --port-option scale=x --only uint8", "refused every case"),
         (f"ports.py:faithful {MAPE} --accept percent=", "needs a reason"),
         (f"ports.py:faithful {MAPE} --actual y", "no data file"),
         (f"ports.py:faithful {MAPE} --fuzz 5", "add --live"),
@@ -142,6 +143,15 @@ def test_own_failures_come_first_with_a_shrunk_witness(rparity):
     assert ran.text.index("data/data.csv:y~f/g=long") < ran.text.index("1. unexplained")
     assert "… 200 values]" in ran.text
     assert "2 cases answered by rparity's model" in ran.text
+
+
+def test_agreement_that_rests_on_errors_alone_says_so(rparity):
+    Path("data.csv").write_text("y,f\n1,2\nNA,3\n")
+    ran = rparity(
+        "verify errmetrics.r.ie2misc:mae --against ie2misc::mae --data data.csv --actual y --predicted f "
+        "--only data"
+    )
+    assert "your data: all 1 agree (1 because both sides stop). No number was compared." in ran.text
 
 
 def test_the_printed_lines_accept_a_difference_once_given_a_reason(rparity):

@@ -5,9 +5,10 @@ import platform
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple
 
 from rparity.cases import Case
+from rparity.catalogue import OPTIONAL
 from rparity.catalogue.reference import Reference
 from rparity_fixtures import CouldNotCheck, Outcome
 from rparity_reference.recording import SHIPPED, Header, Recording
@@ -23,10 +24,6 @@ class Answers(NamedTuple):
     def as_recording(self, cases: Sequence[Case]) -> Recording:
         pairs = zip(cases, self.outcomes, strict=True)
         return Recording.of(self.header, ((case.id, case.hash, outcome) for case, outcome in pairs))
-
-
-class Source(Protocol):
-    def answer(self, reference: Reference, cases: Sequence[Case]) -> Answers: ...
 
 
 class Recorded:
@@ -51,6 +48,17 @@ class Recorded:
         return Answers(recording.header, [known[case.hash] for case in cases])
 
 
+def held_by(library: Path, references: Sequence[Reference]) -> list[Reference]:
+    """Return the references whose package is in `library` itself; R would fall back to others in silence."""
+    held = [
+        item for item in references if item.package and (library / item.package / "DESCRIPTION").is_file()
+    ]
+    if not held:
+        packages = dict.fromkeys(item.package for item in references if item.package and not item.python)
+        raise CouldNotCheck(f"The R library {library} holds none of these packages: {', '.join(packages)}.")
+    return held
+
+
 class Live:
     """Answers from R, or from the Python library itself."""
 
@@ -69,6 +77,10 @@ class Live:
     def has(self, reference: Reference) -> bool:
         version = self.version(reference)
         return version == reference.pinned if reference.pinned else version is not None
+
+    def can_do_without(self, reference: Reference) -> bool:
+        """Tell whether the reference is absent, and of a kind that a run need not have unless it names it."""
+        return (bool(reference.pinned) or reference.label in OPTIONAL) and not self.has(reference)
 
     def answer(self, reference: Reference, cases: Sequence[Case]) -> Answers:
         from rparity_reference.session import RFunction

@@ -5,11 +5,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rparity.arguments import MOST_FUZZ_INPUTS
+from rparity.mode import RECORDED, Mode
 from rparity.ports.port import name_of
 from rparity.reports.report import Report
 from rparity.verification.plan import Plan
-from rparity.verification.run import Mode, open_target, run
+from rparity.verification.run import open_target, run
 from rparity.verification.settings import Pair, project_root, read_pair, required_pairs, with_acceptances
 from rparity_fixtures import CouldNotCheck
 
@@ -40,8 +40,6 @@ def verify(
     >>> report.passed, [cause.id for cause in report.causes]
     (False, ['fraction'])
     """
-    if not 0 <= fuzz <= MOST_FUZZ_INPUTS:
-        raise CouldNotCheck(f"fuzz must be from 0 to {MOST_FUZZ_INPUTS:,}.")
     mode = Mode(live, fuzz, seed, Path(r_library) if r_library else None)
     return run(_pair(port, against, settings), Path(), mode, None if isinstance(port, str) else port)
 
@@ -60,7 +58,7 @@ def _tests(pair: Pair, folder: Path, port: PortLike) -> Iterator[tuple[str, Call
     @cache
     def outcome() -> tuple[Report, dict[str, str]]:
         try:
-            report = run(pair, folder, Mode(), None if isinstance(port, str) else port)
+            report = run(pair, folder, RECORDED, None if isinstance(port, str) else port)
         except CouldNotCheck as error:
             report = Report.could_not_check(str(pair), error)
         causes = {cause.id: f"{cause.id}: {cause.sentence} {cause.fix}" for cause in report.causes}
@@ -75,7 +73,7 @@ def _tests(pair: Pair, folder: Path, port: PortLike) -> Iterator[tuple[str, Call
 
     yield "verdict", lambda: None if outcome()[0].passed else str(outcome()[0])
     try:
-        with open_target(pair, folder, Mode()) as target:
+        with open_target(pair, folder, RECORDED) as target:
             cases = Plan(pair, target, folder, project_root(folder)).cases
     except CouldNotCheck:
         return  # The verdict test fails, and says why.

@@ -11,10 +11,32 @@ from typing import TYPE_CHECKING, Any
 from rparity.arguments import VERIFY_SETTINGS, parser
 
 if TYPE_CHECKING:
+    from rparity.mode import Mode
     from rparity.reports.document import Block
     from rparity.reports.report import Report
 
 _COULD_NOT_CHECK = 2
+
+
+def _reason(error: BaseException) -> str:
+    """Say why nothing could be checked. Even a fault of rparity's must not exit 1, which means a mismatch."""
+    from rparity_fixtures import CouldNotCheck
+
+    if isinstance(error, CouldNotCheck | OSError):
+        return str(error)
+    if isinstance(error, KeyboardInterrupt):
+        return "Interrupted."
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this input."
+    import traceback
+
+    return f"This is a fault in rparity; please report it.\n{''.join(traceback.format_exception(error))}"
+
+
+def _mode(given: argparse.Namespace) -> "Mode":
+    from rparity.mode import Mode
+
+    return Mode(given.live, given.fuzz, given.seed, given.r_library)
 
 
 def _emit(text: str, output: Path | None) -> None:
@@ -33,12 +55,11 @@ def _report(given: argparse.Namespace, make: Callable[[], Sequence["Report"]]) -
     """Write reports. Even a failure to check is written, so that no earlier pass is left standing."""
     from rparity.reports.formats import FORMATS, overall
     from rparity.reports.report import Report
-    from rparity_fixtures import CouldNotCheck
 
     try:
         reports = make()
-    except CouldNotCheck as error:
-        reports = [Report.could_not_check(f"rparity {given.command}", error)]
+    except (Exception, KeyboardInterrupt) as error:
+        reports = [Report.could_not_check(f"rparity {given.command}", _reason(error))]
     _emit(FORMATS[given.format](reports), given.output)
     if given.output:
         for report in reports:
@@ -65,8 +86,8 @@ def _check(given: argparse.Namespace) -> int:
     from rparity.check.summary import summarise
     from rparity_reference.recording import SHIPPED
 
-    how = given.live, given.r_library, given.fuzz, given.seed, given.timeout, given.recordings or SHIPPED
-    return _report(given, lambda: [summarise(gather(given.names, *how))])
+    recordings = given.recordings or SHIPPED
+    return _report(given, lambda: [summarise(gather(given.names, _mode(given), given.timeout, recordings))])
 
 
 def _record(given: argparse.Namespace) -> int:
@@ -80,14 +101,13 @@ def _verify(given: argparse.Namespace) -> int:
     from msgspec.structs import replace
 
     from rparity.verification import settings
-    from rparity.verification.run import Mode, run_or_explain
+    from rparity.verification.run import run_or_explain
     from rparity_fixtures import CouldNotCheck
 
-    mode = Mode(given.live, given.fuzz, given.seed, given.r_library)
     stated: dict[str, Any] = {name: value for name in VERIFY_SETTINGS if (value := getattr(given, name))}
 
     def make() -> list["Report"]:
-        root = settings.project_root(Path())
+        root, mode = settings.project_root(Path()), _mode(given)
         if not stated.keys() - {"timeout"}:
             return [
                 run_or_explain(replace(pair, **stated), root, mode) for pair in settings.required_pairs(root)
@@ -161,25 +181,14 @@ _COMMANDS = {
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return 0 for parity, 1 for a mismatch or 2 for could not check."""
     given = parser().parse_args(arguments)
-    from rparity.reports.document import printable
-    from rparity_fixtures import CouldNotCheck
-
     try:
         return int(_COMMANDS[given.command](given))
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        return _COULD_NOT_CHECK
-    except KeyboardInterrupt:
-        reason = "Interrupted."
-    except MemoryError:
-        reason = "There is not enough memory for this input."
-    except (CouldNotCheck, OSError) as error:
-        reason = str(error)
-    except Exception:  # A fault of rparity's must not exit 1, which would read as a mismatch.
-        import traceback
+    except (Exception, KeyboardInterrupt) as error:
+        from rparity.reports.document import printable
 
-        reason = f"This is a fault in rparity; please report it.\n{traceback.format_exc()}"
-    print(f"COULD NOT CHECK: {printable(reason)}", file=sys.stderr)
+        print(f"COULD NOT CHECK: {printable(_reason(error))}", file=sys.stderr)
     return _COULD_NOT_CHECK
 
 

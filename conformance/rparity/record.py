@@ -3,26 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from rparity.answers import Live
+from rparity.answers import Live, held_by
 from rparity.cases import recorded_cases
-from rparity.catalogue import OPTIONAL, select
-from rparity.catalogue.reference import Reference
+from rparity.catalogue import select
 from rparity.notation import counted
 from rparity.progress import tracked
-from rparity_fixtures import CouldNotCheck
 from rparity_reference.recording import SHIPPED
 from rparity_reference.session import RSession
-
-
-def held_by(library: Path, references: Sequence[Reference]) -> list[Reference]:
-    """Return the references whose package is in `library` itself; R would fall back to others in silence."""
-    held = [
-        item for item in references if item.package and (library / item.package / "DESCRIPTION").is_file()
-    ]
-    if not held:
-        packages = dict.fromkeys(item.package for item in references if item.package and not item.python)
-        raise CouldNotCheck(f"The R library {library} holds none of these packages: {', '.join(packages)}.")
-    return held
 
 
 def record(
@@ -44,7 +31,7 @@ def record(
                 item for item in held_by(library, references) if item.label.startswith(item.package)
             ]
         for reference in tracked(references, "Recording"):
-            if not names and (reference.pinned or reference.label in OPTIONAL) and not live.has(reference):
+            if not names and live.can_do_without(reference):
                 absent.append(reference.label)
                 continue
             cases = recorded_cases(reference)

@@ -1,15 +1,17 @@
 """`check --fuzz`: drive a function against the live reference on generated inputs."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from rparity.answers import Live
 from rparity.cases import Case, make_cases
-from rparity.catalogue.reference import Reference
+from rparity.catalogue.reference import Options, Reference
 from rparity.check.expectations import parity
 from rparity.comparison import identical
 from rparity.diagnosis.output import finite
 from rparity.fuzz import Generator
+from rparity.progress import tracked
 from rparity.reports.report import Result
 from rparity.shrink import shrink
 
@@ -26,27 +28,40 @@ class Tally:
     witnesses: list[Result] = field(default_factory=list)
 
 
-def fuzz(reference: Reference, live: Live, count: int, seed: int, tally: Tally) -> None:
-    """Add `count` inputs to `tally`, shared out among the reference's options."""
+def _batches(references: Sequence[Reference], count: int) -> Iterator[tuple[Reference, Options, int]]:
+    """Share out `count` inputs for each reference among its options."""
+    for reference in references:
+        variants = ({}, *reference.variants)
+        for index, options in enumerate(variants):
+            share = len(range(index, count, len(variants)))
+            yield from ((reference, options, min(_BATCH, share - start)) for start in range(0, share, _BATCH))
 
-    def compare(cases: Sequence[Case]) -> list[Result]:
-        return list(parity(reference, cases, live.answer(reference, cases).outcomes))
 
-    generator = Generator(f"{seed} {reference.name}", r_only=not reference.python)
-    variants, failed = ({}, *reference.variants), list[Case]()
-    for index, options in enumerate(variants):
-        share = len(range(index, count, len(variants)))
-        for start in range(0, share, _BATCH):
-            fixtures = generator.fixtures(reference.suite, min(_BATCH, share - start))
-            for result in compare(make_cases(fixtures, reference.parameters, options)):
-                tally.inputs += 1
-                if result.status == "mismatch":
-                    failed.append(result.case)
-                elif finite(result.expected):
-                    tally.numeric += 1
-                    tally.identical += identical(result.expected, result.got)
-    tally.mismatched += len(failed)
-    for case in sorted(failed, key=lambda case: case.size)[:_MOST_SHRUNK]:
-        small = shrink(case, lambda cases: [result.status == "mismatch" for result in compare(cases)])
-        # Whatever a second asking gives, the mismatch was seen.
-        tally.witnesses.append(compare([small])[0]._replace(group="fuzz", status="mismatch"))
+def _compare(reference: Reference, live: Live, cases: Sequence[Case]) -> list[Result]:
+    return list(parity(reference, cases, live.answer(reference, cases).outcomes))
+
+
+def _witness(reference: Reference, live: Live, case: Case) -> Result:
+    small = shrink(
+        case, lambda cases: [item.status == "mismatch" for item in _compare(reference, live, cases)]
+    )
+    # Whatever a second asking gives, the mismatch was seen.
+    return _compare(reference, live, [small])[0]._replace(group="fuzz", status="mismatch")
+
+
+def fuzz(references: Sequence[Reference], live: Live, count: int, seed: int) -> Tally:
+    generators = {item: Generator(f"{seed} {item.name}", r_only=not item.python) for item in references}
+    tally, shrunk = Tally(), Counter[Reference]()
+    for reference, options, size in tracked(list(_batches(references, count)), "Fuzzing"):
+        fixtures = generators[reference].fixtures(reference.suite, size)
+        for result in _compare(reference, live, make_cases(fixtures, reference.parameters, options)):
+            tally.inputs += 1
+            if result.status == "mismatch":
+                tally.mismatched += 1
+                shrunk[reference] += 1
+                if shrunk[reference] <= _MOST_SHRUNK:
+                    tally.witnesses.append(_witness(reference, live, result.case))
+            elif finite(result.expected):
+                tally.numeric += 1
+                tally.identical += identical(result.expected, result.got)
+    return tally

@@ -1,29 +1,24 @@
 """Gather the answers, recorded or live, and hold Python and every claim against them."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from errmetrics.r import arithmetic
-from rparity.answers import Live, Recorded
+from rparity.answers import Live, Recorded, held_by
 from rparity.cases import recorded_cases
-from rparity.catalogue import OPTIONAL, select
+from rparity.catalogue import select
 from rparity.catalogue.examples import Example
-from rparity.catalogue.reference import Reference
 from rparity.check import expectations
 from rparity.check.expectations import Answered
+from rparity.check.fuzzing import Tally, fuzz
+from rparity.mode import RECORDED, Mode
 from rparity.progress import tracked
 from rparity.reports.report import Cause, Result
 from rparity.witnesses import Witness, find_witnesses
-from rparity_fixtures import CouldNotCheck
 from rparity_reference.recording import SHIPPED
-
-if TYPE_CHECKING:
-    from rparity.check.fuzzing import Tally
 
 
 @dataclass
@@ -35,7 +30,8 @@ class Evidence:
     drift_causes: dict[str, Cause] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    fuzzing: "Tally | None" = None
+    fuzzing: Tally | None = None
+    set_aside: frozenset[str] = frozenset()  # The tags of cases that this machine cannot check.
 
     def add(self, answered: Answered) -> None:
         reference, cases, outcomes = answered.reference, answered.cases, answered.answers.outcomes
@@ -45,7 +41,7 @@ class Evidence:
         for difference, witness in find_witnesses(reference, cases, outcomes).items():
             if witness:
                 self.witnesses.append(witness)
-            else:
+            elif not any(case.id == difference.witness and self.set_aside & {*case.tags} for case in cases):
                 self.problems.append(f"{reference.name} declares {difference.id}, but no case shows it.")
 
     def note(self, text: str) -> None:
@@ -77,66 +73,39 @@ def _ask_live(recorded: Answered, live: Live, evidence: Evidence) -> Answered:
     return Answered(reference, cases, answers, live=True)
 
 
-def _is_left_out(reference: Reference, names: Sequence[str], live: Live) -> bool:
-    return not names and (bool(reference.pinned) or reference.label in OPTIONAL) and not live.has(reference)
-
-
 def gather(
-    names: Sequence[str] = (),
-    live: bool = False,
-    library: Path | None = None,
-    fuzz: int = 0,
-    seed: int = 0,
-    timeout: float | None = None,
-    recordings: Path = SHIPPED,
+    names: Sequence[str] = (), mode: Mode = RECORDED, timeout: float | None = None, recordings: Path = SHIPPED
 ) -> Evidence:
     """Check the packages or references named, or all of them."""
-    if not live and (fuzz or library):
-        raise CouldNotCheck(f"--{'fuzz' if fuzz else 'r-library'} needs R: add --live.")
     references, evidence = select(names), Evidence()
-    with ExitStack() as stack:
-        source = None
-        if live:
-            from rparity.check import fuzzing
-            from rparity.record import held_by
-            from rparity_reference.session import RSession
-
-            source = Live(stack.enter_context(RSession(library, timeout)))
-            evidence.fuzzing = fuzzing.Tally() if fuzz else None
-            if library:
-                held_by(library, references)
+    if np.finfo(arithmetic.Extended).nmant != 63:  # R's own answers would then differ from the recordings.
+        evidence.set_aside = frozenset({"last-bit", "overflow"})
+        evidence.note(
+            "This machine lacks x86's 80-bit long double, so cases tagged last-bit or overflow were not "
+            "checked."
+        )
+    with mode.session(timeout) as session:
+        live = session and Live(session)
+        if mode.r_library:
+            held_by(mode.r_library, references)
         for reference in tracked(references, "Checking"):
             cases = recorded_cases(reference)
             answered = Answered(reference, cases, Recorded(recordings).answer(reference, cases))
-            if source and not _is_left_out(reference, names, source):
-                answered = _ask_live(answered, source, evidence)
-                if evidence.fuzzing:
-                    fuzzing.fuzz(reference, source, fuzz, seed, evidence.fuzzing)
-            elif source and reference.pinned:
+            if live and (names or not live.can_do_without(reference)):
+                answered = _ask_live(answered, live, evidence)
+            elif live and reference.pinned:
                 evidence.note(
                     f"{reference.label} is recorded only: it is not installed. --r-library can name it."
                 )
-            elif source:
+            elif live:
                 evidence.note(f"{reference.label} is not installed, and was not checked.")
                 continue
             evidence.add(answered)
+        if live and mode.fuzz:
+            asked = [answered.reference for answered in evidence.answered.values() if answered.live]
+            evidence.fuzzing = fuzz(asked, live, mode.fuzz, mode.seed)
+            evidence.results += evidence.fuzzing.witnesses
     evidence.examples = expectations.examples(evidence.answered)
     evidence.results += [result for _, results in evidence.examples for result in results]
-    evidence.results += evidence.fuzzing.witnesses if evidence.fuzzing else []
-    if np.finfo(arithmetic.Extended).nmant != 63:
-        _set_aside_last_bits(evidence)
+    evidence.results = [item for item in evidence.results if evidence.set_aside.isdisjoint(item.case.tags)]
     return evidence
-
-
-def _set_aside_last_bits(evidence: Evidence) -> None:
-    """The recordings come from x86-64. Where long double is another type, R's own answers to these differ."""
-    tags = {"last-bit", "overflow"}
-    evidence.results = [result for result in evidence.results if tags.isdisjoint(result.case.tags)]
-    evidence.problems = [
-        problem
-        for problem in evidence.problems
-        if not any(id_ in problem for id_ in ("-taken-first", "plain-sums"))
-    ]
-    evidence.note(
-        "This machine lacks x86's 80-bit long double, so cases tagged last-bit or overflow were not checked."
-    )

@@ -7,6 +7,7 @@ from pathlib import Path
 from rparity.cases import Case
 from rparity.diagnosis.hypothesis import Observation
 from rparity.fuzz import Generator
+from rparity.progress import tracked
 from rparity.shrink import shrink
 from rparity.traits import tags_of
 from rparity.verification.plan import Plan
@@ -14,7 +15,7 @@ from rparity.verification.trial import Trial
 from rparity_fixtures import CouldNotCheck, Fixture, read_fixtures, write_fixtures
 
 _MOST_KEPT = 20
-_BATCH = 5000
+_BATCH = 1000
 
 
 def hunt(
@@ -42,7 +43,7 @@ def hunt(
         )
 
     generator, found = Generator(str(seed), r_only=False), list[Observation]()
-    for start in range(0, count, _BATCH):
+    for start in tracked(range(0, count, _BATCH), "Fuzzing"):
         cases = map(tagged, plan.cases_of(generator.fixtures(suite, min(_BATCH, count - start))))
         found += filter(is_new, trial.observe([case for case in cases if plan.is_wanted(case)]))
     smallest: dict[object, Case] = {}  # One of each kind: shrinking the rest would end in the same places.

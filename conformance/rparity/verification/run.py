@@ -3,18 +3,20 @@
 import os
 import platform
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from rparity.answers import held_by
 from rparity.cases import Case
 from rparity.catalogue import REFERENCES
 from rparity.diagnosis.diagnosis import Diagnosis
 from rparity.diagnosis.hypothesis import Observation
 from rparity.diagnosis.output import finite
+from rparity.mode import Mode
 from rparity.notation import counted, option_text, outcome
 from rparity.ports.binding import Binding
 from rparity.ports.port import Port
@@ -30,35 +32,14 @@ from rparity.verification.target import Target
 from rparity.verification.trial import Trial
 from rparity_fixtures import CouldNotCheck
 
-if TYPE_CHECKING:
-    from rparity_reference.session import RSession
-
-
-class Mode(NamedTuple):
-    """How to run, as against what to claim."""
-
-    live: bool = False
-    fuzz: int = 0
-    seed: int = 0
-    r_library: Path | None = None
-
 
 @contextmanager
 def open_target(pair: Pair, folder: Path, mode: Mode) -> Iterator[Target]:
-    if not mode.live and (mode.fuzz or mode.r_library):
-        raise CouldNotCheck(f"--{'fuzz' if mode.fuzz else 'r-library'} needs R: add --live.")
-    with ExitStack() as stack:
-        session: RSession | None = None
-        if mode.live:
-            from rparity_reference import session as live
-
-            session = stack.enter_context(live.RSession(mode.r_library, pair.timeout, folder))
+    with mode.session(pair.timeout, folder) as session:
         if reference := REFERENCES.get(pair.against):
             if pair.r_call:
                 raise CouldNotCheck(f"The call of {pair.against} is known. Use --call to arrange the port's.")
             if mode.r_library:
-                from rparity.record import held_by
-
                 held_by(mode.r_library, [reference])
             yield BuiltIn(reference, session)
         else:
@@ -138,6 +119,8 @@ def run(pair: Pair, folder: Path, mode: Mode, function: Callable[..., Any] | Non
         target.finish([seen.case for seen in observations if not seen.case.id.startswith("fuzz-")])
         diagnosis = trial.diagnose(observations)
         results = [trial.judge(seen, diagnosis, pair.accept) for seen in tracked(observations, "Comparing")]
+        if all(result.status == "refused" for result in results):
+            raise CouldNotCheck(f"The port refused every case that was left: {outcome(results[0].got)}")
         found = [_with_small_witness(item, trial, diagnosis) for item in findings(results, diagnosis.causes)]
         first = plan.cases[0]
         given = {name: target.parameters.get(name, name) for name in first.arguments} | {

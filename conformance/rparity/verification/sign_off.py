@@ -14,6 +14,10 @@ from rparity_fixtures.errors import suggestion
 _OWN_ROWS_SHOWN = 10
 
 
+def _both_stop(result: Result) -> bool:
+    return result.group == OWN_DATA and result.status == "match" and result.expected.error is not None
+
+
 def _headline(results: Sequence[Result], problems: Sequence[str]) -> str:
     counts: Counter[tuple[str, str]] = Counter((result.group, result.status) for result in results)
     parts = []
@@ -28,6 +32,8 @@ def _headline(results: Sequence[Result], problems: Sequence[str]) -> str:
                 if counts[group, "match"] < total
                 else f"all {total:,} agree"
             )
+            if group == OWN_DATA and (stopped := sum(map(_both_stop, results))):
+                agreeing += f" ({stopped:,} because both sides stop)"
             parts.append(f"{group}: {', '.join([agreeing, *others])}")
     failing = {group for group, status in counts if status == "mismatch"}
     lead = ""
@@ -36,6 +42,8 @@ def _headline(results: Sequence[Result], problems: Sequence[str]) -> str:
     elif problems and not failing:
         lead = "an acceptance no longer applies. "
     text = "; ".join(parts) + "."
+    if not any(value == value for result in results for value in result.expected.values):
+        text += " No number was compared."
     return lead + (text[0].upper() + text[1:] if lead else text)
 
 
