@@ -8,6 +8,7 @@ TABLES = [
     *(f"textbook.{name}" for name in ("large", "gaps_and_ranks", "small", "memory", "scoring")),
     *(f"r_functions.{name}" for name in ("mirrors", "random_numbers", "live")),
     *(f"commands.{name}" for name in ("commands", "load")),
+    "profiles.profiles",
 ]
 
 for name in sys.argv[1:] or TABLES:

@@ -73,7 +73,12 @@ def test_a_variant_gives_the_clean_files_numbers(text):
         (CLEAN.replace("1.5", "1,5"), "the header has 3 fields and this row has 4: north,1,5,2"),
         (CLEAN.replace("-3", "(3)"), "has '(3)' in data row 3, which is not a number"),
         (CLEAN.replace("north", "NORTH", 1), "'NORTH' and 'north' may be one group"),
-        (CLEAN + "Total,-1.5,1236.35\n", "last row is labelled 'Total'"),
+        (CLEAN + "All,1,2\n", "labelled 'All'"),
+        (CLEAN + "Source: ours,,\n", "labelled 'Source: ours'"),
+        ('actual,predicted,site\n1,2,"big\n3,4,ok\n', "a quote may be unclosed"),
+        ('"site"\t"actual"\t"predicted"\t"note"\n"1"\t"n"\t1\t2\t\n', "may be a row name"),
+        (CLEAN.encode() + b"n,1,2\n" * 3000 + b"\xe9,1,2\n", "not UTF-8"),
+        (CLEAN + "Total,-1.5,1236.35\n", "data row 4 is labelled 'Total'"),
         (EUROPEAN.replace("0,1", "0.1"), "no one decimal mark"),
         ("site;actual;predicted\nn;1.234;2\n", "--decimal"),
         ('site,actual,predicted\nn,"1,234",2\n', "--decimal"),
@@ -149,6 +154,19 @@ def test_any_damage_gives_numbers_or_a_message(suffix, place, junk):
         assert f"data.{suffix}" in str(error)  # noqa: PT017
     else:
         assert sum(len(actual) for actual, _ in groups.values()) == 3
+
+
+def test_numeric_cells_have_no_decimal_mark_to_mistake():
+    pd.DataFrame({"actual": [10.123, "1,5"], "predicted": [-0.001, 1e22]}).to_excel("data.xlsx")
+    assert (
+        read("data.xlsx", by=None)
+        == read("data.xlsx", by=None, decimal=",")
+        == {"": ([10.123, 1.5], [-0.001, 1e22])}
+    )
+
+
+def test_a_group_may_be_called_total():
+    assert len(read("data.csv", CLEAN.replace("north", "Total"))) == 2
 
 
 def test_limits_are_refused(monkeypatch):

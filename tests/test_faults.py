@@ -27,6 +27,11 @@ def finish(process):
     return process.returncode, output
 
 
+def without_progress(process):
+    status, output = finish(process)
+    return status, output.splitlines()[-1]
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 60
     while not condition():
@@ -114,7 +119,7 @@ def test_a_full_disk_leaves_no_half_written_report(project):
 def test_the_users_profile_workspace_locale_and_folders_change_nothing(project):
     Path("legacy.R").write_text(MAE % "stopifnot(format(0.5) == '0.5')")
     commands = ["check Metrics --live --format json", f"{VERIFY} --format json"]
-    before = [finish(start(command)) for command in commands]
+    before = [without_progress(start(command)) for command in commands]
     Path(".Rprofile").write_text("mean <- function(x) 0; options(OutDec = ',')\n")
     Path(".Renviron").write_text("R_DEFAULT_PACKAGES=nonsense\n")
     rscript = [Path(find_r_home(), "bin", "Rscript"), "--vanilla", "-e", "abs <- function(x) 0; save.image()"]
@@ -126,5 +131,5 @@ def test_the_users_profile_workspace_locale_and_folders_change_nothing(project):
     hostile |= dict.fromkeys(("LC_ALL", "LC_NUMERIC", "LANG"), "de_DE.UTF-8") | {"LOCPATH": str(project)}
     subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", project / "de_DE.UTF-8"], check=True)
     assert subprocess.run(["locale", "decimal_point"], env=hostile, capture_output=True).stdout == b",\n"
-    assert [finish(start(command, env=hostile)) for command in commands] == before
+    assert [without_progress(start(command, env=hostile)) for command in commands] == before
     assert [status for status, _ in before] == [0, 0]

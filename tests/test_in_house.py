@@ -4,6 +4,7 @@ import json
 import subprocess
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import rparity as api
@@ -227,3 +228,128 @@ def test_a_capture_that_fails_keeps_nothing(rparity, script, cause):
     assert ran.status == 2
     assert cause in ran.text
     assert not Path("parity").exists()
+
+
+def write(files):
+    for name, text in files.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(text)
+
+
+@pytest.mark.parametrize(
+    ("prelude", "change"),
+    [
+        ('for (f in list.files("R", full.names = TRUE)) source(f)', {"R/z.R": "K <- 100"}),
+        ('for (f in Sys.glob("R/*.R")) source(f)', {"R/z.R": "K <- 100"}),
+        ('K <- 1; if (file.exists("local.R")) source("local.R")', {"local.R": "K <- 100"}),
+        ('.libPaths("R"); source("R/k.R")', {"R/k.R": "K <- 100"}),
+        ('source("link/k.R")', {}),
+        ('readRenviron("k.env"); K <- as.numeric(Sys.getenv("K"))', {"k.env": "K=100\n"}),
+    ],
+)
+def test_a_replay_notices_whatever_decides_the_code_that_r_runs(rparity, prelude, change):
+    write(
+        {"constants.R": f"{prelude}\nSCALE <- K", "R/k.R": "K <- 1", "R2/k.R": "K <- 100", "k.env": "K=1\n"}
+    )
+    Path("link").symlink_to("R")
+    assert [rparity(ERR + mode).status for mode in (" --live", "")] == [0, 0]
+    write(change)
+    Path("link").unlink()
+    Path("link").symlink_to("R2")
+    assert rparity(ERR).status == 2
+
+
+@pytest.mark.parametrize(
+    ("result", "shaped"),
+    [
+        ("cbind(lo = 1, hi = 2)", lambda named: named),
+        ("rbind(lo = 1, hi = 2)", pd.Series),
+        ('data.frame(v = 1:2, row.names = c("lo", "hi"))', lambda named: pd.DataFrame({"v": named})),
+        ("list(s = c(lo = 1, hi = 2), q = c(a = 3))", lambda named: {"s": pd.Series(named), "q": [3]}),
+    ],
+)
+def test_labels_count_at_any_depth(result, shaped):
+    write({"m.R": f"f <- function(x) {result}"})
+    assert api.verify(lambda x: shaped({"hi": 2, "lo": 1}), "m.R:f", live=True, only="clean").passed
+    assert not api.verify(lambda x: shaped({"hi": 1, "lo": 2}), "m.R:f", only="clean").passed
+
+
+def test_an_option_that_dots_swallow_is_refused_and_unused_ones_are_named(rparity):
+    write({"m.R": "err <- function(obs, sim, w = NULL, ...) mean(abs((obs - sim) / obs), ...)"})
+    command = "verify ports.py:err --against m.R:err --live --skip unequal-lengths"
+    assert "changes none of its answers" in rparity(f"{command} --r-option na_rm=TRUE").text
+    assert rparity(f"{command} --r-option na.rm=TRUE").status == 1
+    assert "the option w;" in rparity(command).text
+
+
+def test_pairs_that_differ_in_files_and_packages_all_replay(rparity):
+    entry = (
+        '[[tool.rparity.pairs]]\nport = "ports.py:err"\nagainst = "m.R:err"\nactual = "y"\npredicted = "f"\n'
+    )
+    write({"a/d.csv": "y,f\n1,2\n", "b/d.csv": "y,f\n777,2\n"})
+    write(
+        {
+            "m.R": 'source("legacy.R"); old <- err\n'
+            'err <- function(obs, sim) { if (777 %in% obs) source("constants2.R"); old(obs, sim) }'
+        }
+    )
+    write({"constants2.R": "", "pyproject.toml": "".join(f'{entry}data = "{name}/d.csv"\n' for name in "ba")})
+    assert [rparity(command).status for command in ("verify --live", "verify")] == [0, 0]
+
+
+def test_rounding_in_r_and_cancelling_percentages():
+    write(
+        {
+            "m.R": "f <- function(obs, sim) 100 * (sum(sim) - sum(obs)) / sum(obs)\n"
+            "g <- function(obs, sim) round(f(obs, sim), 1)"
+        }
+    )
+
+    def port(obs, sim):
+        return 100 * (sim.sum() - obs.sum()) / obs.sum()
+
+    api.assert_parity(port, "m.R:f", live=True, fuzz=500, skip=["forms", "last-bit"])
+    assert [cause.id for cause in api.verify(port, "m.R:g", live=True, only="clean").causes] == [
+        "not-rounded-to-1"
+    ]
+
+
+def test_fuzzing_counts_only_what_it_ran(rparity):
+    assert "(of 200 before narrowing)" in rparity(f"{ERR} --live --fuzz 200 --only clean").text
+    assert rparity(f"{ERR} --live --fuzz 200 --skip fuzz").status == 2
+
+
+def test_own_data_on_which_r_only_stops_is_no_evidence(rparity):
+    write({"constants.R": "SCALE <- 1", "data.csv": "y,f\nNA,1\n"})
+    assert "any of your own cases" in rparity(f"{ERR} --live --data data.csv --actual y --predicted f").text
+
+
+def test_captures_add_up_and_must_reproduce_what_the_script_got(rparity):
+    source = 'source("legacy.R", keep.source = FALSE); '
+    write({"a.R": source + "err(c(1, 2), c(2, 2))", "b.R": source + "err(c(1, 3), c(2, 2))"})
+    for script in ("a.R", "b.R", "b.R"):
+        assert rparity(f"capture {script} --function err").status == 0
+    assert "your data: all 2 agree" in rparity(f"{ERR} --live").text
+    write({"all.R": source, "b.R": source + "SCALE <- 100; err(c(1, 2), c(2, 2))"})
+    assert (
+        "the calls captured in legacy.R--err.json" in rparity(f"{ERR.replace('legacy', 'all')} --live").text
+    )
+    rparity("capture b.R --function err")
+    ran = rparity(f"{ERR} --live")
+    assert ran.status == 2
+    assert "the script got 50, but legacy.R:err alone gives 0.5" in ran.text
+
+
+def test_a_captured_generic_with_a_null_argument(rparity):
+    generic = (
+        'f <- function(obs, sim, w = NULL, ...) UseMethod("f"); f.default <- function(obs, ...) sum(obs)'
+    )
+    write(
+        {
+            "m.R": generic,
+            "s.R": 'source("m.R"); f(c(1, 2), c(3, 4), NULL)',
+            "p.py": "def f(obs, sim): return sum(obs)",
+        }
+    )
+    assert "1 call, kept as 1 case" in rparity("capture s.R --function f").text
+    assert rparity("verify p.py:f --against m.R:f --live --only captured").status == 0

@@ -113,8 +113,21 @@ def test_find(rparity, old_sampler, arguments, status, shown):
 def test_compare_groups_by_value_and_gives_each_reason(rparity):
     Path("data.csv").write_text("y,y_hat\n0,0\n2,2\n4,3\n8,5\n")
     text = rparity(f"compare {COLUMNS} --metric mape").text
-    assert "NaN errmetrics.mape, Metrics::mape*, ie2misc::mape*" in text
+    assert "NA or NaN errmetrics.mape, Metrics::mape*, ie2misc::mape*" in text
     assert "20.833333 forecast::accuracy.MAPE* Why: undefined-terms-skipped:" in text
     assert "0.15625 sklearn::mean_absolute_percentage_error* Why: epsilon-floor:" in text
     assert "* From rparity's model" in text
     assert "Nash" in rparity(f"compare {COLUMNS}").text
+
+
+@pytest.mark.parametrize("constant", [0, 1])
+def test_a_constant_is_no_metric(rparity, constant):
+    Path("box.py").write_text(f"def box(a, b): return {constant}\n")
+    assert rparity("identify box.py:box").status == 1
+
+
+def test_find_tries_each_normaliser_on_complete_pairs_and_spares_the_data(rparity):
+    Path("data.csv").write_text(data := "y,y_hat\n2,4\n4,6\n9,11\n50,NA\n")
+    assert 'errmetrics.nmae(by="range", missing="drop")' in rparity(f"compare {COLUMNS} --find 0.2857").text
+    assert rparity(f"compare {COLUMNS} --output data.csv").status == 2
+    assert Path("data.csv").read_text() == data

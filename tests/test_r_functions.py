@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from errmetrics import r
@@ -47,6 +48,10 @@ def test_python_types_are_read_as_rs():
     assert np.isnan(r.metrics.ll([None], [0.5])).all()
     assert r.metrics.accuracy(pd.Series(["a", "b"], dtype="category"), np.array(["a", "c"])) == 0.5
     assert r.metrics.mapk(2, pd.Series([[1], [2, 3]]), np.array([[1, 2], [3, 2]])) == 1
+    assert math.isnan(r.metrics.logLoss([1, 0], pa.array([0.9, None])))
+    assert r.RNG(5).sample_int(153, 0.7 * 153).tolist() == r.RNG(5).sample_int(153, 107).tolist()
+    with pytest.raises(ValueError, match="True or False"):
+        r.base.mean([1, None], na_rm="FALSE")
     assert r.base.round(0.35, 1) == 0.3
     with pytest.raises(ValueError, match="logical"):
         r.ie2misc.mae([True, False], [1, 2])
@@ -67,7 +72,7 @@ def test_inputs_are_left_as_they_were():
     (lambda: r.RNG(2**31), "seed"),
     (lambda: r.RNG(1, "rounding"), "sample_kind"),
     (lambda: r.RNG(1).runif(-1), "n must be"),
-    (lambda: r.RNG(1).sample_int(3, 1.5), "size must be"),
+    (lambda: r.RNG(1).sample_int(3.5, 1), "whole number"),
 ])  # fmt: skip
 def test_the_generator_refuses_bad_arguments(call, message):
     with pytest.raises(ValueError, match=message):

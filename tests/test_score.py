@@ -102,3 +102,9 @@ def test_bad_arguments_are_refused(options, message):
     frame = pd.DataFrame({"y": [1], "f": [2], "site": ["a"], "mae": [0]})
     with pytest.raises(ValueError, match=message):
         errmetrics.score(frame, **{"actual": "y", "predicted": "f", **options})
+
+
+def test_columns_with_two_levels():
+    frame = pd.DataFrame({("k", ""): [1, 2], ("y", "a"): [1, 2], ("y", "p"): [2, 4]})
+    table = errmetrics.score(frame, actual=("y", "a"), predicted=[("y", "p")], by=[("k", "")], metrics="mae")
+    assert (table["predicted"].tolist(), table["mae"].tolist()) == ([("y", "p")] * 2, [1, 2])

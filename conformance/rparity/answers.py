@@ -34,7 +34,9 @@ class Recorded:
 
     def answer(self, reference: Reference, cases: Sequence[Case]) -> Answers:
         path = reference.recording_path(self._folder)
-        again = f"Record it again: rparity record {reference.name}"
+        again = f"Record it again: rparity record {reference.name}" + f" --output {self._folder}" * (
+            self._folder != SHIPPED
+        )
         try:
             recording = Recording.read(path)
         except CouldNotCheck as error:

@@ -1,5 +1,6 @@
 """Verify ports from Python and from pytest."""
 
+import sys
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
@@ -16,9 +17,9 @@ from rparity_fixtures import CouldNotCheck
 PortLike = str | Callable[..., Any]
 
 
-def _pair(port: PortLike, against: str, settings: dict[str, Any]) -> Pair:
+def _pair(port: PortLike, against: str, settings: dict[str, Any], folder: Path = Path()) -> Pair:
     pair = read_pair({"port": name_of(port), "against": against, **settings})
-    return with_acceptances(pair, project_root(Path()))
+    return with_acceptances(pair, project_root(folder))
 
 
 def verify(
@@ -86,12 +87,12 @@ def parity_tests(
     """Return a pytest test that is parametrised over every case, and over the verdict as a whole.
 
     Write `test_parity = rparity.parity_tests(port, against=...)`, or give no arguments for every pair in
-    pyproject.toml. It runs from recordings.
+    pyproject.toml. It runs from recordings, and paths start from the test file's project.
     """
     import pytest
 
+    root = project_root(Path(sys._getframe(1).f_globals.get("__file__", "test")).parent)
     if port is None and against is None and not settings:
-        root = project_root(Path())
         tests = [
             (f"{pair.port}/{pair.against}/{id_}", failure)
             for pair in required_pairs(root)
@@ -100,7 +101,7 @@ def parity_tests(
     elif port is None or against is None:
         raise CouldNotCheck("Give parity_tests both a port and `against`, or no arguments at all.")
     else:
-        tests = list(_tests(_pair(port, against, settings), Path.cwd(), port))
+        tests = list(_tests(_pair(port, against, settings, root), root, port))
 
     # pytest splits a test's address at "::", so an id that held it could not be selected.
     @pytest.mark.parametrize(

@@ -10,12 +10,13 @@ from rparity.notation import counted
 from rparity.ports.binding import role_of
 from rparity.verification.in_house import name_in_project
 from rparity.verification.settings import project_root
-from rparity.verification.target import private_folder, slug
-from rparity_fixtures import Arguments, CouldNotCheck, Fixture, input_hash, write_fixtures
+from rparity.verification.target import private_folder, results_path, slug
+from rparity_fixtures import Arguments, CouldNotCheck, Fixture, input_hash, read_fixtures, write_fixtures
+from rparity_reference.recording import Entry, Header, Recording
 from rparity_reference.session import CapturedCall, RSession
 
 
-def _fixtures(calls: Sequence[Arguments]) -> list[Fixture]:
+def _fixtures(calls: Sequence[Arguments], prefix: str) -> list[Fixture]:
     """Return the distinct calls. R has no scalars, so an argument that is always one value counts as one."""
     vectors = {
         name
@@ -26,10 +27,29 @@ def _fixtures(calls: Sequence[Arguments]) -> list[Fixture]:
     distinct = {input_hash(call): call for call in calls}
     return [
         Fixture(
-            digest[:10], {name: replace(value, scalar=name not in vectors) for name, value in call.items()}
+            prefix + digest[:10],
+            {name: replace(value, scalar=name not in vectors) for name, value in call.items()},
         )
         for digest, call in distinct.items()
     ]
+
+
+def _keep(path: Path, header: Header, calls: Sequence[CapturedCall], script: str) -> int:
+    """Write the calls and their results in place of this script's earlier ones, beside other scripts'."""
+    prefix = f"{script}/"
+    fixtures = _fixtures([call.arguments for call in calls], prefix)
+    others = [item for item in read_fixtures(path) if not item.id.startswith(prefix)] if path.exists() else []
+    earlier = Recording.read(results_path(path)).entries if results_path(path).exists() else {}
+    results = {id_: entry for id_, entry in earlier.items() if not id_.startswith(prefix)}
+    for number, call in enumerate(calls, start=1):
+        if call.result is not None:
+            results[f"{prefix}{number}"] = Entry(input_hash(call.arguments), call.result)
+    if results:
+        Recording(header, results).write(results_path(path))
+    else:
+        results_path(path).unlink(missing_ok=True)
+    write_fixtures(path, [*others, *fixtures])
+    return len(fixtures)
 
 
 def capture(
@@ -45,6 +65,7 @@ def capture(
         raise CouldNotCheck(f"There is no R file {script}.")
     with RSession(library, quiet=False) as session:
         seen = session.capture(script, functions, arguments, timeout)
+        runtime = session.runtime()
     root = project_root(Path())
     by_function: dict[str, list[CapturedCall]] = {}
     for call in seen:
@@ -64,10 +85,10 @@ def capture(
     lines = []
     for name, calls in by_function.items():
         path = (folder or private_folder(root)) / slug(name)
-        fixtures = _fixtures([call.arguments for call in calls if not call.unstorable])
-        write_fixtures(path, fixtures)
+        stored = [call for call in calls if not call.unstorable]
+        count = _keep(path, Header(name, *runtime, {}), stored, os.path.relpath(script.resolve(), root))
         lines.append(
-            f"{name}: {counted(len(calls), 'call')}, kept as {counted(len(fixtures), 'case')} in "
+            f"{name}: {counted(len(calls), 'call')}, kept as {counted(count, 'case')} in "
             f"{os.path.relpath(path)}"
         )
         if lost := [call for call in calls if call.unstorable]:

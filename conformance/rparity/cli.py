@@ -51,6 +51,14 @@ def _emit(text: str, output: Path | None) -> None:
         sys.stdout.flush()
 
 
+def _refuse_overwriting_input(given: argparse.Namespace) -> None:
+    stated = vars(given)
+    code = [(stated.get(name) or "").rpartition(":")[0] for name in ("port", "against")]
+    inputs = filter(None, [stated.get("file"), stated.get("data"), *(stated.get("cases") or ()), *code])
+    if stated.get("output") and given.output.resolve() in {Path(name).resolve() for name in inputs}:
+        raise OSError(f"--output {given.output} is an input of this command. Choose another file.")
+
+
 def _report(given: argparse.Namespace, make: Callable[[], Sequence["Report"]]) -> int:
     """Write reports. Even a failure to check is written, so that no earlier pass is left standing."""
     from rparity.reports.formats import FORMATS, overall
@@ -182,6 +190,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return 0 for parity, 1 for a mismatch or 2 for could not check."""
     given = parser().parse_args(arguments)
     try:
+        _refuse_overwriting_input(given)
         return int(_COMMANDS[given.command](given))
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

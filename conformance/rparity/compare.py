@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import NamedTuple
+from itertools import product
+from typing import Any, NamedTuple
 
+from errmetrics.evaluation import NORMALISERS
 from errmetrics.r.convention import TEXTBOOK, Convention
 from rparity import notation
 from rparity.cases import Case, make_cases
 from rparity.catalogue import REFERENCES
 from rparity.catalogue.choices import PREDICTED_FIRST, differences, without
-from rparity.catalogue.metrics import METRICS, TEXTBOOK_METRICS
+from rparity.catalogue.metrics import ALIASES, METRICS, TEXTBOOK_METRICS
 from rparity.catalogue.reference import Reference
 from rparity.comparison import agree
 from rparity.prediction import convention_for, predict
@@ -38,6 +40,7 @@ def _metrics(name: str | None, usual: list[str]) -> list[str]:
     known = [metric for metric in known if metric not in ("ae", "ape", "se", "sle")]
     if name is None:
         return usual or known
+    name = ALIASES.get(name.lower(), name)
     if name.lower() not in known:
         raise CouldNotCheck(
             f"There is no metric {name!r}.{suggestion(name, known)} The metrics are: {', '.join(known)}."
@@ -50,13 +53,11 @@ def _values(inputs: Arguments, metric: str) -> Iterator[_Value]:
     fixture, incomplete = Fixture("data", inputs), any(gaps(vector).any() for vector in inputs.values())
     references = [item for item in REFERENCES.values() if item.metric == metric and item.label != "masked"]
     [case] = make_cases([fixture], references[0].parameters, {})
-    for rules in (TEXTBOOK, TEXTBOOK._replace(missing="drop"))[: 1 + incomplete]:
-        if call := textbook_call(metric, rules):
-            yield _Value(
-                call.replace("actual, predicted, ", "").replace("(actual, predicted)", ""),
-                execute(call, references[0], [case])[0],
-                case,
-            )
+    for by, missing in product(NORMALISERS.get(metric, ["mean"]), ("propagate", "drop")[: 1 + incomplete]):
+        choices: dict[str, Any] = {"normaliser": by, "missing": missing}
+        if call := textbook_call(metric, TEXTBOOK._replace(**choices)):
+            name = call.replace("actual, predicted, ", "").replace("(actual, predicted)", "")
+            yield _Value(name, execute(call, references[0], [case])[0], case)
     known: dict[Convention, Outcome] = {}
     for reference in references:
         for options in (
@@ -85,6 +86,14 @@ def _reasons(value: _Value) -> list[str]:
     return [f"{choice.id}: {choice.does}" for choice in declared]
 
 
+def _shown(outcome: Outcome) -> str:
+    return (
+        "NA or NaN"
+        if any(value != value for value in outcome.values)
+        else notation.outcome(outcome, 8, message=False)
+    )
+
+
 def _describe(inputs: Arguments) -> str:
     incomplete = int((gaps(inputs["actual"]) | gaps(inputs["predicted"])).sum())
     return f"{notation.counted(len(inputs['actual']), 'pair')}, {incomplete:,} with a missing value"
@@ -106,7 +115,9 @@ def compare(inputs: Arguments, metric: str | None = None) -> list[Block]:
         facts: list[tuple[str, Inline]] = []
         for group in groups:
             if group[0].reference is None:
-                why = "the textbook" + ", with incomplete pairs dropped" * ("drop" in group[0].name)
+                why = "it is what the textbook gives" + ", with incomplete pairs dropped" * (
+                    "drop" in group[0].name
+                )
             else:
                 why = (
                     "; ".join(dict.fromkeys(reason for value in group for reason in _reasons(value)))
@@ -114,7 +125,7 @@ def compare(inputs: Arguments, metric: str | None = None) -> list[Block]:
                 )
             facts += [
                 (
-                    notation.outcome(group[0].outcome, 8, message=False),
+                    _shown(group[0].outcome),
                     ", ".join(value.name for value in group),
                 ),
                 ("", f"Why: {why}."),

@@ -1,8 +1,10 @@
 """The one comparison, and its tolerance."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
+from itertools import accumulate
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -13,7 +15,6 @@ from rparity_fixtures import Outcome
 
 RELATIVE = 1e-12
 ABSOLUTE = 16 * sys.float_info.epsilon  # Times the size of the terms that cancel.
-_LARGEST_UNKNOWN_TERM = 100.0
 
 POLICY = (
     f"Numbers agree within {RELATIVE:g} of the larger, plus {ABSOLUTE:.1e} of the terms that cancel in them. "
@@ -22,10 +23,10 @@ POLICY = (
 
 
 def unknown_terms(*vectors: Any) -> float:
-    """Guess what cancels in a function with no declaration: terms as large as its inputs, up to a cap."""
+    """Guess what cancels in a function with no declaration: percentages, or less if its inputs are small."""
     sizes = np.abs(np.concatenate([np.zeros(0), *vectors]))
     sizes = sizes[np.isfinite(sizes)]
-    return min(float(sizes.mean()), _LARGEST_UNKNOWN_TERM) if len(sizes) else 0.0
+    return 100 * min(float(sizes.mean()), 1) if len(sizes) else 0.0
 
 
 @lru_cache(maxsize=1024)
@@ -35,11 +36,19 @@ def _slack(cancelling: Callable[..., float], case: Case) -> float:
         return ABSOLUTE * min(cancelling(*numbers), sys.float_info.max)
 
 
-def by_name(outcome: Outcome) -> tuple[list[str], list[float | str]]:
-    """Return names and values sorted by name, with R's dots as underscores and letter case ignored."""
-    names = list(map(plain_name, outcome.names or ()))
-    order = sorted(range(len(names)), key=names.__getitem__)
-    return [names[place] for place in order], [outcome.values[place] for place in order]
+def by_name(outcome: Outcome, other: Outcome) -> Outcome:
+    """Sort an outcome by name. A name such as "fit$mae" is cut to "fit" if `other` labels no deeper."""
+    theirs = set(map(plain_name, other.names or ()))
+
+    def shared(name: str) -> str:
+        paths = accumulate(name.split("$"), lambda path, label: f"{path}${label}")
+        return next((path for path in reversed(list(paths)) if path in theirs), name)
+
+    spelt = {name: shared(plain_name(name)) for name in set(outcome.names or ())}
+    named = sorted(
+        zip(map(spelt.__getitem__, outcome.names or ()), outcome.values, strict=True), key=itemgetter(0)
+    )
+    return Outcome(tuple(value for _, value in named), names=tuple(name for name, _ in named))
 
 
 def agree(
@@ -48,12 +57,11 @@ def agree(
     """Tell whether two outcomes of `case` are the same. Values go by name if both have names."""
     if first.error is not None or second.error is not None:
         return first.error is not None and second.error is not None and not (first.fault or second.fault)
-    ones: Sequence[Any] = first.values
-    others: Sequence[Any] = second.values
-    if first.names and second.names:
-        (names, ones), (other_names, others) = by_name(first), by_name(second)
-        if names != other_names:
+    if first.names and second.names and first.names != second.names:
+        first, second = by_name(first, second), by_name(second, first)
+        if first.names != second.names:
             return False
+    ones, others = first.values, second.values
     if len(ones) != len(others):
         return False
     for one, other in zip(ones, others, strict=True):

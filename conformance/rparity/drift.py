@@ -122,8 +122,7 @@ def diff(old_name: str, new_name: str) -> Report:
         results += moved(reference, cases, *outcomes, ("The new one", "the old one"), causes, f"{name}/")
     changed = [result for result in results if result.status == "mismatch"]
     gaps = (
-        f"{len(unpaired):,} functions or cases are on one side only, or have other inputs, such as "
-        f"{unpaired[0]}"
+        f"functions or cases on one side only, or with other inputs: {len(unpaired):,}, such as {unpaired[0]}"
         if unpaired
         else ""
     )

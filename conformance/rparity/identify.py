@@ -74,6 +74,8 @@ def _textbook_fits(cases: Sequence[Case], got: Mapping[str, Outcome]) -> Iterato
         for metric, formula in formulas.items()
     ]
     few = [case for case in cases if case.id in _SCREENING]
+    if len({got[case.id].values for case in few}) < len(few) - 1:
+        return  # Nearly constant answers fit any metric, once it is rounded coarsely enough.
     for textbook in textbooks:
         if (
             fit(textbook, few).explains_ordinary_input

@@ -73,6 +73,17 @@ def traits(case: Case) -> set[str]:
     return {name for name, holds in _TRAITS.items() if case.vectors and holds(case.vectors)}
 
 
+def _hangs_on_last_bit(vector: Vector) -> bool:
+    """Tell whether a spread or a sum is zero but for rounding, so that how it is summed matters."""
+    values = vector.values[np.isfinite(vector.values)] if vector.is_numeric else np.zeros(0)
+    if len(values) < 2 or not (values * 1024 % 1).any():
+        return False
+    return bool(min(np.ptp(values), abs(values.sum())) <= 1e-3 * np.abs(values).max())
+
+
 def tags_of(case: Case) -> tuple[str, ...]:
     """Return the tags that a generated case has earned."""
-    return tuple(sorted(traits(case) & TAGS.keys())) or ("clean",)
+    found = traits(case) & TAGS.keys()
+    found |= {"constant" for vector in case.vectors if _is_constant([vector])}
+    found |= {"last-bit" for vector in case.vectors if _hangs_on_last_bit(vector)}
+    return tuple(sorted(found)) or ("clean",)

@@ -76,9 +76,11 @@ def _read_weights(weights: object, length: int) -> Column:
     column = as_column(weights, "weights")
     if len(column) != length:
         raise ValueError(f"there are {len(column)} weights for {length} pairs")
-    place = _first_where(column, lambda values: ~((values >= 0) & (values < np.inf)))
+    place = _first_where(column, lambda values: ~((values >= 0) & (values < 1e100)))
     if place is not None:
-        raise ValueError(f"weights must be finite and not negative; position {place} is {column[place]}")
+        raise ValueError(
+            f"weights must be finite, not negative and below 1e100; position {place} is {column[place]}"
+        )
     if not column.any():
         raise ValueError("weights are all 0")
     return column

@@ -111,6 +111,7 @@ def _number(keys: pd.DataFrame) -> tuple[Codes, pd.DataFrame]:
 
 
 def _sorted_groups(keys: pd.DataFrame) -> tuple[Codes, pd.DataFrame]:
+    keys = keys.reset_index(drop=True)  # An index level could share a key's name.
     grouped = keys.groupby(list(keys.columns), sort=True, dropna=False, observed=True)
     codes = np.asarray(grouped.ngroup(), np.intp)
     examples = np.empty(grouped.ngroups, np.intp)

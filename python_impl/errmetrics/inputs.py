@@ -68,7 +68,7 @@ def from_objects(column: Column, name: str, missing: float) -> Floats:
         raise ValueError(f"{name} must hold numbers; it holds dates or durations ({column.dtype})")
     numbers = np.empty(len(column))
     for position, item in enumerate(column.tolist()):
-        if isinstance(item, float | int | Real | Decimal | np.bool_):
+        if isinstance(item, float | int | Real | Decimal | np.bool_) and not isinstance(item, np.timedelta64):
             numbers[position] = item
         elif is_missing_marker(item):
             numbers[position] = missing
@@ -76,6 +76,11 @@ def from_objects(column: Column, name: str, missing: float) -> Floats:
             what = "text" if isinstance(item, str | bytes) else f"a {type(item).__name__}"
             raise ValueError(f"{name} must hold numbers; position {position} is {what}: {item!r:.60}")
     return numbers
+
+
+def require_flag(name: str, value: object) -> None:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False; got {value!r}")
 
 
 def refuse_reordered(first: Any, second: Any, names: str = "actual and predicted") -> None:

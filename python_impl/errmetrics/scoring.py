@@ -1,6 +1,6 @@
 """Score a data frame by group."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -60,7 +60,8 @@ def score(
     from errmetrics.groups import GroupPairs
 
     if not isinstance(frame, pd.DataFrame):
-        raise ValueError(f"frame must be a pandas DataFrame; got a {type(frame).__name__}")
+        kind = f"{type(frame).__module__.partition('.')[0]}.{type(frame).__name__}"
+        raise ValueError(f"frame must be a pandas DataFrame, as from .to_pandas(); got a {kind}")
     models, keys = _listed(predicted), _listed(by)
     chosen = {name: _formula(name, weights is not None, season) for name in _listed(metrics)}
     if not models or not chosen:
@@ -73,12 +74,15 @@ def score(
         read_pairs(frame[actual], frame[model], missing, weighting, (repr(actual), repr(model)))
         for model in models
     ]
-    grouping, labels = group(frame, keys)
+    try:
+        grouping, labels = group(frame, keys)
+    except (TypeError, NotImplementedError) as error:
+        raise ValueError(f"the values of {keys} cannot be sorted into groups: {error}") from None
     tables = []
     for model, read in zip(models, checked, strict=True):
         row_weights = None if read.weights is None else floats(read.weights)
         pairs = GroupPairs(floats(read.actual), floats(read.predicted), row_weights, read.drop, grouping, [])
-        table = labels.assign(predicted=model)
+        table = labels.assign(predicted=pd.Series([model]).repeat(len(labels)).values)
         for name, formula in chosen.items():
             with np.errstate(all="ignore"):
                 table[name] = formula(pairs)
@@ -91,7 +95,11 @@ def score(
 def _listed(names: Any) -> list[Any]:
     if names is None:
         return []
-    return [names] if isinstance(names, str) or not hasattr(names, "__iter__") else list(dict.fromkeys(names))
+    return (
+        [names]
+        if isinstance(names, str) or not isinstance(names, Iterable) or hasattr(names, "iloc")
+        else list(dict.fromkeys(names))
+    )
 
 
 def _formula(name: str, weighted: bool, season: int) -> Callable[..., formulas.Value]:
@@ -105,13 +113,15 @@ def _formula(name: str, weighted: bool, season: int) -> Callable[..., formulas.V
         return partial(formula, by=by)
     if metric == "mase":
         require_season(season)
-        return partial(formula, season=season)
+        return partial(formula, season=int(season))
     return formula
 
 
 def _require_columns(frame: "pd.DataFrame", names: list[Hashable]) -> None:
     columns: list[Hashable] = list(frame.columns)
     for name in names:
+        if not isinstance(name, Hashable):
+            raise ValueError(f"name each column by its label, not with a {type(name).__name__}")
         if columns.count(name) != 1:
             problem = "more than one column" if name in columns else "no column"
             raise ValueError(f"the frame has {problem} {name!r}; its columns are {columns!r:.300}")

@@ -4,6 +4,7 @@ from typing import Literal
 
 from errmetrics import formulas
 from errmetrics.evaluation import Missing, evaluate, read_pairs, require_normaliser, require_season
+from errmetrics.inputs import require_flag
 
 
 def mae(
@@ -232,8 +233,9 @@ def mase(
     if len(history.actual) <= season:
         name = "actual" if train is None else "train"
         raise ValueError(f"{name} needs more than season={season} values; it has {len(history.actual)}")
-    return evaluate(formulas.mase, pairs, season, history)
+    return evaluate(formulas.mase, pairs, int(season), history)
 
 
 def _scaled(fraction: float, percent: bool) -> float:
+    require_flag("percent", percent)
     return 100 * fraction if percent else fraction

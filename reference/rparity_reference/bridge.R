@@ -4,6 +4,7 @@ target <- NULL
 calls <- list()
 files_read <- character()
 files_written <- character()
+files_sought <- character()
 
 # Returns an error's message as the only element of a list, where rpy2 would print it.
 attempt <- function(operation, ...) {
@@ -22,22 +23,33 @@ installed_version <- function(package) {
   unname(getNamespaceVersion(suppressMessages(loadNamespace(package))))
 }
 
-# Nearly every reader in base R, source() included, opens its file through one of these.
+# Nearly every reader in base R, source() included, opens its file through one of the connections here.
+# A folder that is listed, and a file that is looked for in vain, can decide what is read too.
 watch_files <- function() {
-  note <- function(path, mode) {
-    if (!is.character(path) || length(path) != 1) return()
-    path <- file.path(normalizePath(dirname(path), mustWork = FALSE), basename(path))
-    if (grepl("^[wa]", mode)) files_written <<- union(files_written, path)
-    else if (!path %in% files_written) files_read <<- union(files_read, path)
+  note <- function(paths, mode = "r") {
+    if (!is.character(paths)) return()
+    paths <- path.expand(paths[!is.na(paths) & nzchar(paths)])
+    paths <- ifelse(startsWith(paths, "/"), paths, file.path(getwd(), paths))
+    if (grepl("^[wa]", mode)) files_written <<- union(files_written, paths)
+    else if (mode == "look") files_sought <<- union(files_sought, paths)
+    else files_read <<- union(files_read, setdiff(paths, files_written))
   }
-  for (opener in c("file", "gzfile")) {
-    suppressMessages(trace(opener, bquote(.(note)(description, open)), print = FALSE, where = baseenv()))
-  }
+  note_folders <- function(paths, recursive) note(c(paths, if (isTRUE(recursive)) list.dirs(paths)))
+  connection <- bquote(.(note)(description, open))
+  listing <- bquote(.(note_folders)(path, recursive))
+  tracers <- list(
+    file = connection, gzfile = connection, bzfile = connection, xzfile = connection,
+    readRenviron = bquote(.(note)(path)), list.files = listing, dir = listing,
+    Sys.glob = bquote(.(note)(dirname(paths))), file.exists = bquote(.(note)(c(...), "look"))
+  )
+  for (name in names(tracers)) suppressMessages(trace(name, tracers[[name]], print = FALSE, where = baseenv()))
 }
 
 users_files <- function() {
-  own <- paste0(normalizePath(c(R.home(), .libPaths(), tempdir())), "/")
-  Filter(function(path) !any(startsWith(path, own)) && utils::file_test("-f", path), files_read)
+  paths <- c(files_read, files_sought[!file.exists(files_sought)])
+  packages <- Filter(function(folder) file.exists(file.path(folder, "Meta")), list.dirs(.libPaths(), recursive = FALSE))
+  own <- paste0(normalizePath(c(R.home(), packages, tempdir())), "/")
+  Filter(function(path) !any(startsWith(normalizePath(path, mustWork = FALSE), own)), paths)
 }
 
 users_packages <- function() {
@@ -100,19 +112,29 @@ unpack <- function(kinds, sizes, owners, signature_of_call, signatures, numbers,
   NULL
 }
 
-# A result's leaves, as list(name, vector) pairs. Names are those of lists, or of a vector at the top.
+# The label of each element: its name or, in a matrix, its column's and its row's.
+element_labels <- function(value) {
+  if (!is.matrix(value)) return(list(names(value)))
+  list(colnames(value)[col(value)], rownames(value)[row(value)])
+}
+
+# A result's leaves, as list(names, vector) pairs. A name is the path of labels to the value, joined by "$".
 leaves <- function(value, path = NULL) {
+  if (is.data.frame(value) && is.character(attr(value, "row.names"))) {
+    value <- lapply(value, function(column) if (is.null(dim(column))) `names<-`(column, row.names(value)) else column)
+  }
   if (is.list(value)) {
     labels <- if (is.null(names(value))) character(length(value)) else names(value)
     return(do.call(c, unname(Map(function(member, label) leaves(member, c(path, label)), value, labels))))
   }
-  if (is.null(value)) return(list())
-  if (is.factor(value)) value <- as.character(value)
+  if (!length(value)) return(list())
   if (!typeof(value) %in% c("double", "integer", "logical", "character")) {
     stop("it returned a ", typeof(value), ", not numbers or a list of them")
   }
-  label <- if (is.null(path) && !is.null(names(value))) names(value) else paste(path[nzchar(path)], collapse = "$")
-  list(list(rep_len(label, length(value)), if (is.character(value)) enc2utf8(value) else as.double(value)))
+  parts <- Filter(length, c(list(""), as.list(path), element_labels(value)))
+  names <- gsub("^[$]+|[$]+$|[$]+(?=[$])", "", do.call(paste, c(parts, sep = "$")), perl = TRUE)
+  is_text <- is.character(value) || is.factor(value)
+  list(list(rep_len(names, length(value)), if (is_text) enc2utf8(as.character(value)) else as.double(value)))
 }
 
 # Runs calls `first` to `last`. Conditions are caught once for the lot, which is what makes a batch fast.

@@ -11,27 +11,38 @@ capture <- function(folder, path, wanted, script_arguments) {
     typeof(x) %in% c("double", "integer", "logical", "character") && !is.object(x) && length(dim(x)) < 2
   }
 
+  # Returns the call's place in `seen`. A NULL that only repeats the default is left out.
   note <- function(origin, parameters, frame) {
-    given <- Filter(function(name) !eval(call("missing", as.name(name)), frame), setdiff(parameters, "..."))
+    given <- Filter(function(name) !eval(call("missing", as.name(name)), frame), setdiff(names(parameters), "..."))
     arguments <- tryCatch({
-      dots <- if ("..." %in% parameters) eval(quote(list(...)), frame) else list()
+      dots <- if ("..." %in% names(parameters)) eval(quote(list(...)), frame) else list()
       labels <- if (is.null(names(dots))) character(length(dots)) else names(dots)
       names(dots) <- ifelse(nzchar(labels), labels, sprintf("..%d", seq_along(dots)))
-      c(mget(given, frame), dots)
+      c(mget(Filter(function(name) !is.null(frame[[name]]) || !is.null(parameters[[name]]), given), frame), dots)
     }, error = function(condition) list(unevaluated = NULL))
     odd <- names(Filter(Negate(storable), arguments))
     seen[[length(seen) + 1L]] <<- list(origin, as.character(odd), as.character(names(arguments)),
-                                       if (length(odd)) list() else unname(arguments))
+                                       if (length(odd)) list() else unname(arguments), NULL)
+    length(seen)
   }
 
-  # A copy of the function that first notes its arguments.
+  note_result <- function(place, value) {
+    seen[[place]][5] <<- list(tryCatch(as.list(leaves(value)), error = function(condition) NULL))
+  }
+
+  # A copy of the function that notes its arguments, and its result unless it sets an on.exit() of its own.
   watched <- function(fn, name) {
     if (!is.function(fn) || is.primitive(fn) || isTRUE(attr(fn, "watched"))) return(fn)
     home <- environment(fn)
-    file <- c(utils::getSrcFilename(fn, full.names = TRUE), path)[[1]]
-    origin <- c(name, if (isNamespace(home)) c(getNamespaceName(home), "") else c("", normalizePath(file, mustWork = FALSE)))
+    file <- normalizePath(c(utils::getSrcFilename(fn, full.names = TRUE), path)[[1]], mustWork = FALSE)
+    origin <- unname(c(name, if (isNamespace(home)) c(getNamespaceName(home), "") else c("", file)))
+    begin <- function(frame) {
+      place <- note(origin, parameters, frame)
+      do.call(on.exit, list(bquote(.(note_result)(.(place), returnValue(quote(failed))))), envir = frame)
+    }
+    parameters <- as.list(formals(fn))
     body(fn) <- bquote({
-      .(note)(.(unname(origin)), .(as.character(names(formals(fn)))), .(environment)())
+      .(begin)(.(environment)())
       .(body(fn))
     })
     structure(fn, watched = TRUE)
@@ -59,6 +70,7 @@ capture <- function(folder, path, wanted, script_arguments) {
   shadows <- list(
     quit = leave,
     q = leave,
+    source = function(..., keep.source) do.call(base::source, list(..., keep.source = TRUE), envir = parent.frame()),
     commandArgs = function(trailingOnly = FALSE) {
       c(if (!trailingOnly) c("R", paste0("--file=", path), "--args"), script_arguments)
     },

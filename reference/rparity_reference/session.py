@@ -39,6 +39,7 @@ class CapturedCall(NamedTuple):
     function: RFunction
     arguments: Arguments
     unstorable: list[str]  # The arguments that are not vectors; if there are any, `arguments` is empty.
+    result: Outcome | None  # None if the call failed, or its result could not be seen.
 
 
 def find_r_home() -> Path:
@@ -183,11 +184,15 @@ class RSession:
             for package in packages
             if package not in ("", "base", "stats")
         }
-        runtime, platform = self._runtime
-        return Header(str(function), runtime, platform, versions, tuple(parameters), tuple(required))
+        return Header(str(function), *self.runtime(), versions, tuple(parameters), tuple(required))
+
+    def runtime(self) -> tuple[str, str]:
+        """Return R's version and platform."""
+        self._started()
+        return self._runtime[0], self._runtime[1]
 
     def files_read(self) -> list[Path]:
-        """Return the files that a script has read so far, itself included."""
+        """Return what a script has read, listed or looked for in vain so far."""
         return [Path(path) for path in self._ask("listing files", "users_files")]
 
     def answer(self, function: RFunction, calls: Sequence[Arguments]) -> Iterator[Outcome]:
@@ -211,6 +216,6 @@ class RSession:
         """Run `script` and return the calls that it made to the functions named."""
         self._send("capture", (self._folder, str(script), names, arguments))
         return [
-            CapturedCall(RFunction(name, package, Path(file) if file else None), given, unstorable)
-            for (name, package, file), unstorable, given in self._receive(f"running {script}", seconds)
+            CapturedCall(RFunction(name, package, Path(file) if file else None), *rest)
+            for (name, package, file), *rest in self._receive(f"running {script}", seconds)
         ]

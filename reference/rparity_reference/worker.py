@@ -75,10 +75,14 @@ class _Bridge:
         return Vector.of(entries, type_)
 
     def capture(self, arguments: tuple[Any, ...]) -> Any:
-        return [
-            (self._plain(origin), self._plain(odd), dict(zip(self._plain(names), map(self._vector, values))))  # noqa: B905
-            for origin, odd, names, values in self.call("capture", *map(self._strings, arguments))
-        ]
+        calls = []
+        for origin, odd, names, values, result in self.call("capture", *map(self._strings, arguments)):
+            given = dict(zip(self._plain(names), map(self._vector, values), strict=False))
+            leaves = self._plain(result)
+            calls.append(
+                (self._plain(origin), given, self._plain(odd), None if leaves is None else _of_leaves(leaves))
+            )
+        return calls
 
     def answer(self, tape: Tape) -> Iterator[list[Outcome]]:
         """Yield outcomes in slices short enough for the parent to tell slow from stuck."""
@@ -101,6 +105,12 @@ class _Bridge:
             size = size * 8 if (time.monotonic() - started) * 8 < _SECONDS_PER_SLICE else size
 
 
+def _of_leaves(leaves: list[Any]) -> Outcome:
+    names = tuple(label or "" for labels, _ in leaves for label in labels)
+    values = tuple(NA if value is None else value for _, vector in leaves for value in vector)
+    return Outcome(values, names=names if any(names) else None)
+
+
 def _outcomes(
     numbers: list[float],
     sizes: list[int],
@@ -115,9 +125,7 @@ def _outcomes(
     for size in sizes:
         outcomes.append(Outcome(tuple(numbers[end : (end := end + size)])))
     for place, leaves in zip(others_at, others, strict=True):
-        names = tuple(label or "" for labels, _ in leaves for label in labels)
-        values = tuple(NA if value is None else value for _, vector in leaves for value in vector)
-        outcomes[place - 1] = Outcome(values, names=names if any(names) else None)
+        outcomes[place - 1] = _of_leaves(leaves)
     for place, error in zip(errors_at, errors, strict=True):
         outcomes[place - 1] = Outcome(error=error)
     for place, warning in dict.fromkeys(zip(warned_at, warned, strict=True)):

@@ -265,6 +265,11 @@ def rounds(actual, predicted):
     return round(float(mae(actual, predicted)), 2)
 
 
+@wrong("Metrics::bias", "floored-to-2")
+def floors(actual, predicted):
+    return np.floor(100 * np.mean(np.subtract(*recycled(actual, predicted)))) / 100
+
+
 @wrong("Metrics::mape", "rounded-to-8")
 def rounds_finely(actual, predicted):
     return round(float(mape(actual, predicted)), 8)

@@ -6,7 +6,7 @@ from rparity.atlas.metric_page import metric_page
 from rparity.atlas.survey import Survey, of_metric
 from rparity.catalogue import REFERENCES
 from rparity.catalogue.choices import CHOICES, DIFFERENCES, all_differences
-from rparity.catalogue.metrics import TEXTBOOK_METRICS
+from rparity.catalogue.metrics import ALIASES, TEXTBOOK_METRICS
 from rparity.diagnosis.output import FLOAT32, FRACTION, SIGN
 from rparity.reports.document import Block, Facts, Heading, Paragraph
 from rparity_fixtures.errors import CouldNotCheck, suggestion
@@ -32,7 +32,7 @@ def _listing() -> list[Block]:
 def explain(name: str | None) -> list[Block]:
     if name is None:
         return _listing()
-    wanted = name.strip().lower()
+    wanted = ALIASES.get(name.lower(), name.lower())
     if wanted in TEXTBOOK_METRICS:
         return metric_page(Survey(of_metric(wanted)), wanted)
     if difference := DIFFERENCES.get(wanted):
@@ -55,5 +55,6 @@ def explain(name: str | None) -> list[Block]:
         *(item.function for item in REFERENCES.values()),
     ]
     raise CouldNotCheck(
-        f"Nothing is called {name!r}.{suggestion(name, known)} `rparity explain` lists every name."
+        f"Nothing is called {name!r}.{suggestion(name, known)} `rparity explain` lists every name; a cause "
+        "that it lacks is described where a report names it."
     )

@@ -176,4 +176,5 @@ METRICS = {
     "stream": Metric("Seeded draws", "the draws that follow set.seed(seed)"),
 }
 
+ALIASES = {"r2": "nse", "rsq": "nse", "wmape": "wape", "medae": "mdae", "me": "bias"}
 TEXTBOOK_METRICS = [key for key, metric in METRICS.items() if metric.latex]

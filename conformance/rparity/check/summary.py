@@ -29,7 +29,10 @@ def _examples(evidence: Evidence) -> list[Block]:
         if not example.id.startswith("quirk/") and not example.id.endswith("/vectors")
     ]
     return (
-        [Heading("Worked examples", anchor="examples"), Table(["Expectation", "R and Python", "Claim"], rows)]
+        [
+            Heading("Worked examples, with each figure the same in R and in Python", anchor="examples"),
+            Table(["Expectation", "Figures", "Claim"], rows),
+        ]
         if rows
         else []
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+from pyarrow import compute
 from pyarrow import csv as arrow_csv
 
 from rparity.data.header import ROWS_SEARCHED, is_header, locate, no_header
@@ -41,6 +42,32 @@ def read_delimited(path: Path, wanted: Sequence[str]) -> tuple[Any, list[int], s
     )
 
 
+def _has_row_names(header_line: str, rows: list[list[str]], separator: str) -> bool:
+    """Tell whether rows one field longer than their header start with the row names of R's write.table."""
+    firsts, quoted = [row[0] for row in rows], header_line.startswith('"')
+    if len(set(firsts)) < len(firsts):
+        return False
+    if any(row[-1].strip() for row in rows):
+        return quoted or separator != ","  # Else it may be an unquoted decimal comma.
+    if quoted or all(first.isdigit() for first in firsts):
+        raise CouldNotCheck(
+            "each row has one field more than the header, which may be a row name at its start or a "
+            "separator at its end. Write it with row.names = FALSE, or remove those separators."
+        )
+    return False
+
+
+def _refuse_stray_quotes(table: Any, separator: str) -> None:
+    """A quote that is never closed takes the following rows into one cell."""
+    whole_row = rf"[\r\n]([^\r\n]*[{separator}]){{{min(max(table.num_columns - 1, 1), 100)}}}"
+    for column in table.columns:
+        if (place := compute.index(compute.match_substring_regex(column, whole_row), True).as_py()) >= 0:
+            raise CouldNotCheck(
+                f"a cell in data row {place + 1} seems to hold further rows, so a quote may be unclosed: "
+                f"{one_line(column[place].as_py())}"
+            )
+
+
 def _read_below(
     path: Path,
     separator: str,
@@ -53,15 +80,8 @@ def _read_below(
         raise CouldNotCheck("there are no rows below the header.")
     places, width = locate(header, wanted), len(header)
     if all(len(row) == width + 1 for row in below):
-        if (
-            above[-1].startswith('"')
-            and all(row[-1].strip() for row in below)
-            and len({row[0] for row in below}) == len(below)
-        ):
-            places, width = (
-                [place + 1 for place in places],
-                width + 1,
-            )  # R's write.table leaves row names unnamed.
+        if _has_row_names(above[-1], below, separator):
+            places, width = [place + 1 for place in places], width + 1
         elif not any(row[-1].strip() for row in below):
             width += 1  # Each row ends in a separator.
     elif not header[-1].strip() and len(below[0]) == width - 1:
@@ -85,11 +105,14 @@ def _read_below(
             ),
             arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )
-    except pa.ArrowInvalid:
+    except pa.ArrowInvalid as error:
+        if "UTF8" in str(error):
+            raise UnicodeError from None
         if not ragged:
             raise
         raise CouldNotCheck(
             f"the header has {width} fields and this row has {ragged[0].actual_columns}: "
             f"{one_line(ragged[0].text)}"
         ) from None
+    _refuse_stray_quotes(table, separator)
     return table, places

@@ -27,7 +27,10 @@ def locate(header: Sequence[str], wanted: Sequence[str]) -> list[int]:
     for name in wanted:
         if len(_places(header, name)) > 1:
             raise CouldNotCheck(f"more than one column is named {name!r}. Rename the others.")
-    return [_places(header, name)[0] for name in wanted]
+    places = [_places(header, name)[0] for name in wanted]
+    if len(set(places)) < len(set(wanted)):
+        raise CouldNotCheck(f"two of the names {', '.join(wanted)} lead to one column.")
+    return places
 
 
 def no_header(rows: Sequence[Sequence[str]], wanted: Sequence[str]) -> CouldNotCheck:

@@ -20,7 +20,8 @@ from rparity_fixtures import CouldNotCheck, Vector
 LARGEST_FILE = 4 * 2**30
 MOST_GROUPS = 1_000_000
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_SUMMARY = re.compile(r"(?i)(grand |sub)?totals?:?|sum|mean|average")
+_FOOTER_ROWS = 3
+_SUMMARY = re.compile(r"(?is)(grand |sub)?totals?\b.*|all|sum|mean|average|(source|note)s?:.*")
 
 
 def _read_parquet(path: Path, wanted: Sequence[str]) -> list[Any]:
@@ -41,34 +42,46 @@ def _require_rows(count: int) -> None:
         raise CouldNotCheck(f"it has {count:,} rows of data, and there must be from 1 to {MOST_ROWS:,}.")
 
 
-def _data_rows(table: Any, places: list[int]) -> list[Any]:
-    """Return the columns at `places` without the empty rows, and refuse a closing row of totals."""
+def _refuse_summaries(table: Any, grouping: int | None) -> None:
+    """Refuse totals or notes among the last rows, unless the label is that of a real group or series."""
+    for place, column in enumerate(table.columns):
+        for label in column[-_FOOTER_ROWS:].to_pylist():
+            if _SUMMARY.fullmatch(label.strip()):
+                rows = compute.equal(column, label).to_numpy().nonzero()[0]
+                if len(rows) == 1 or not (place == grouping or rows[-1] - rows[-2] == 1):
+                    raise CouldNotCheck(
+                        f"data row {rows[-1] + 1} is labelled {label!r}, and so may be no observation. "
+                        "Delete or rename it."
+                    )
+
+
+def _data_rows(table: Any, places: list[int], grouped: bool) -> list[Any]:
+    """Return the columns at `places` without the empty rows."""
     filled = reduce(
         compute.or_, (compute.not_equal(compute.utf8_trim_whitespace(c), "") for c in table.columns)
     )
     if not compute.all(filled).as_py():
         table = table.filter(filled)
     _require_rows(table.num_rows)
-    for column in table.columns:
-        last = column[-1].as_py()
-        if _SUMMARY.fullmatch(last.strip()) and compute.index(column, last).as_py() == table.num_rows - 1 > 0:
-            raise CouldNotCheck(
-                f"its last row is labelled {last!r}, and so may be no observation. Delete or rename it."
-            )
+    _refuse_summaries(table, places[-1] if grouped else None)
     return [table.column(place) for place in places]
 
 
-def _read(path: Path, wanted: Sequence[str], sheet: str | None) -> tuple[list[Any], bool]:
+def _read(path: Path, numeric: Sequence[str], by: str | None, sheet: str | None) -> tuple[list[Any], bool]:
+    """Return the columns, and whether the file's separator is the semicolon."""
+    wanted, suffix = [*numeric, *([by] if by else [])], path.suffix.lower()
     if path.stat().st_size > LARGEST_FILE:
         raise CouldNotCheck("it is past the limit of 4 GiB.")
-    if path.suffix.lower() in (".parquet", ".pq"):
-        return _read_parquet(path, wanted), False
-    if path.suffix.lower() in _WORKBOOKS:
+    if suffix in _WORKBOOKS:
         from rparity.data.excel import read_workbook
 
-        return _data_rows(*read_workbook(path, wanted, sheet)), False
+        return _data_rows(*read_workbook(path, wanted, len(numeric), sheet), bool(by)), False
+    if sheet:
+        raise CouldNotCheck("it is not a workbook, so it has no sheets.")
+    if suffix in (".parquet", ".pq"):
+        return _read_parquet(path, wanted), False
     table, places, separator = read_delimited(path, wanted)
-    return _data_rows(table, places), separator == ";"
+    return _data_rows(table, places, bool(by)), separator == ";"
 
 
 def _refuse_respellings(names: Sequence[str]) -> None:
@@ -105,8 +118,10 @@ def read_groups(
 ) -> dict[str, dict[str, Vector]]:
     """Return each group's vectors, keyed as `columns` is. Without `by` there is one group, named ""."""
     try:
-        read, semicolons = _read(path, [*columns.values(), *([by] if by else [])], sheet)
+        read, semicolons = _read(path, list(columns.values()), by, sheet)
         raw = dict(zip(columns.values(), read, strict=False))
+        if name := next((name for name, column in raw.items() if pa.types.is_temporal(column.type)), None):
+            raise CouldNotCheck(f"column {name!r} holds dates or durations, not numbers.")
         is_number = {
             name: pa.types.is_floating(c.type) or pa.types.is_integer(c.type) for name, c in raw.items()
         }
@@ -122,7 +137,7 @@ def read_groups(
         )
     except CouldNotCheck as error:
         reason = str(error)
-    except UnicodeDecodeError:
+    except UnicodeError:
         reason = "it is not UTF-8 text. Save it as CSV UTF-8, .xlsx or .parquet."
     except (OSError, pa.ArrowException) as error:
         reason = f"{one_line(getattr(error, 'strerror', None) or str(error), 200)}."

@@ -158,7 +158,8 @@ class Diagnosis:
     def _by_name(self, seen: Observation) -> tuple[str, ...]:
         """Diagnose each part of a named result on its own; its causes get the name after a colon."""
         found = []
-        for name in dict.fromkeys(seen.expected.names or ()):
+        shared = by_name(seen.expected, seen.got) if seen.got.names else seen.expected
+        for name in dict.fromkeys(shared.names or ()):
             piece = _part_of(seen, name)
             if not agree(piece.expected, piece.got, self._cancelling, seen.case):
                 diagnosis = self._of_part(name)
@@ -210,4 +211,4 @@ def _has_text(outcome: Outcome) -> bool:
 
 
 def _shape(outcome: Outcome, other: Outcome) -> object:
-    return by_name(outcome)[0] if outcome.names and other.names else len(outcome.values)
+    return by_name(outcome, other).names if outcome.names and other.names else len(outcome.values)

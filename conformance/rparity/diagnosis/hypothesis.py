@@ -65,10 +65,14 @@ class Judge:
     def prediction(self, seen: Observation, hypothesis: Hypothesis) -> Outcome | None:
         if (predicted := self.unscaled(seen, hypothesis)) is None:
             return None
-        predicted = scaled(predicted, output.total_factor(hypothesis))
-        if "digits" in hypothesis:
-            return output.as_rounded(predicted, seen.got, hypothesis["digits"].setting["digits"])
-        return predicted
+        factor = output.total_factor(hypothesis)
+        match hypothesis["digits"].setting if "digits" in hypothesis else None:
+            case {"way": "reference", "digits": digits}:  # Any number that rounds to the reference's will do.
+                rounded = output.as_rounded(scaled(seen.got, 1 / factor), predicted, digits)
+                return seen.got if self.same(seen.case, rounded, predicted) else scaled(predicted, factor)
+            case {"way": way, "digits": digits}:
+                return output.as_rounded(scaled(predicted, factor), seen.got, digits, way)
+        return scaled(predicted, factor)
 
     def fits(self, seen: Observation, hypothesis: Hypothesis) -> bool:
         if (predicted := self.prediction(seen, hypothesis)) is None:

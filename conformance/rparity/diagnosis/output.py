@@ -35,12 +35,26 @@ def factor(ratio: float) -> Choice:
 
 
 @cache
-def rounding(digits: int) -> Choice:
+def roundings(digits: int) -> list[Choice]:
+    fix = "Return the number whole, and round only to display it."
+    return [
+        Choice(
+            f"{id_}-to-{digits}",
+            f"{verb} its result to {digits} decimals",
+            fix,
+            {"digits": digits, "way": id_},
+        )
+        for id_, verb in (("rounded", "rounds"), ("truncated", "truncates"), ("floored", "rounds down"))
+    ]
+
+
+@cache
+def not_rounding(digits: int) -> Choice:
     return Choice(
-        f"rounded-to-{digits}",
-        f"rounds its result to {digits} decimals",
-        "Return the number unrounded, and round only to display it.",
-        {"digits": digits},
+        f"not-rounded-to-{digits}",
+        f"does not round its result to {digits} decimals, as the reference does",
+        f"Return errmetrics.r.base.round(result, {digits}).",
+        {"digits": digits, "way": "reference"},
     )
 
 
@@ -84,18 +98,24 @@ def has_digits(value: float, digits: int) -> bool:
 
 
 def shared_digits(outcomes: Iterable[Outcome]) -> int | None:
-    """Return the fewest decimals that hold every one of these numbers, if that is few."""
+    """Return the fewest decimals that hold every one of these numbers, if there are some and that is few."""
     values = [value for outcome in outcomes for value in finite(outcome)[:100]]
-    return next((digits for digits in range(11) if all(has_digits(value, digits) for value in values)), None)
+    return next(
+        (digits for digits in range(11) if values and all(has_digits(value, digits) for value in values)),
+        None,
+    )
 
 
-def as_rounded(predicted: Outcome, got: Outcome, digits: int) -> Outcome:
+def as_rounded(predicted: Outcome, got: Outcome, digits: int, way: str = "rounded") -> Outcome:
     """Round a prediction; at a tie, the way that `got` went."""
 
     def rounded(value: float | str, other: float | str) -> float | str:
         if isinstance(value, str) or isinstance(other, str) or not math.isfinite(value + other):
             return value
-        near = abs(value - other) <= 0.5000001 * 10.0**-digits
+        step = 10.0**-digits
+        if way != "rounded":  # Cutting is rounding from half a step further along.
+            value -= step / 2 if way == "floored" else math.copysign(step / 2, value)
+        near = abs(value - other) <= 0.5000001 * step
         return other if near and has_digits(other, digits) else round(value, digits)
 
     if predicted.error is not None or len(predicted.values) != len(got.values):

@@ -144,7 +144,8 @@ def part(outcome: Outcome, name: str) -> Outcome:
     if not outcome.names:
         return outcome
     named = zip(outcome.names, outcome.values, strict=True)
-    return Outcome(tuple(value for own, value in named if plain_name(own) == plain_name(name)))
+    prefix = f"{plain_name(name)}$"
+    return Outcome(tuple(value for own, value in named if f"{plain_name(own)}$".startswith(prefix)))
 
 
 def scaled(outcome: Outcome, factor: float) -> Outcome:

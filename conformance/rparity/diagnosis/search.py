@@ -27,11 +27,12 @@ class Search:
     def __init__(self, judge: Judge, observations: Sequence[Observation]) -> None:
         self._judge = judge
         self._seen = sorted(observations, key=lambda seen: (not is_clean(seen), seen.case.size))
-        numbers = [seen.got for seen in self._seen if output.finite(seen.got)]
-        digits = output.shared_digits(numbers) if numbers else None
-        self._precisions: list[list[Choice]] = [[], [output.FLOAT32]]
-        if digits is not None:
-            self._precisions.insert(1, [output.rounding(digits)])
+        precisions = [output.FLOAT32]
+        if (digits := output.shared_digits(seen.got for seen in self._seen)) is not None:
+            precisions = [*output.roundings(digits), *precisions]
+        elif (digits := output.shared_digits(seen.expected for seen in self._seen)) is not None:
+            precisions = [output.not_rounding(digits), *precisions]
+        self._precisions: list[list[Choice]] = [[], *([precision] for precision in precisions)]
 
     def run(self) -> Hypothesis:
         hypothesis: Hypothesis = {}
@@ -46,9 +47,8 @@ class Search:
             if (target := next(open_, None)) is None:
                 break
             tried.add(target.case)
-            deep = (
-                deep_tries[is_clean(target)] > 0 and target.got.error is None
-            )  # One check explains a refusal.
+            # One check is enough to explain a refusal.
+            deep = deep_tries[is_clean(target)] > 0 and target.got.error is None
             most = _MOST_AT_ONCE if deep else 1
             if better := self._step(target, hypothesis, most):
                 hypothesis = better
@@ -128,7 +128,8 @@ class Search:
                     target, extended(hypothesis, changes)
                 ):
                     yield changes
-                    break
+                    if not precision:
+                        break
 
     def _best(
         self,
@@ -176,7 +177,11 @@ class Search:
         if change.field == "factor" and len({seen.got.values for seen in support}) < 3:
             return False
         doubts = sum(
-            seen.got.error is None and (change is output.FLOAT32 or judge.alters(seen, rest, hypothesis))
+            seen.got.error is None
+            and (
+                (change.field in ("float32", "digits") and bool(output.finite(seen.got)))
+                or judge.alters(seen, rest, hypothesis)
+            )
             for seen in unexplained
         )
         return len(support) >= max(margin * doubts, 1)

@@ -76,6 +76,8 @@ class Binding:
         sources = {name: name for name in reference.names} | {
             role: name for name, role in reference.roles.items()
         }
+        if "..." in reference.names:
+            sources |= {f"..{place}": f"..{place}" for place in range(1, 4)}
         self._stated = parse_call(call, sources) if call else {}
         self._options = {self._option_name(name): value for name, value in (options or {}).items()}
         self._layouts: dict[tuple[str, ...], dict[str, int | str]] = {}
@@ -120,7 +122,11 @@ class Binding:
             chosen[name] = self._positional[int(place)] if named else place
         spare = [own for own in self._positional if own not in chosen.values() and own not in self._options]
         for name in (name for name in names if name not in chosen):
-            if spare and (name in case.data or self._positional.index(spare[0]) == order.index(name)):
+            if spare and (
+                name in case.data
+                or name.startswith("..")
+                or self._positional.index(spare[0]) == order.index(name)
+            ):
                 chosen[name] = spare.pop(0)
             elif "VAR_POSITIONAL" in self._variadic and name in case.data:
                 chosen[name] = len(self._positional) + sum(
@@ -146,7 +152,8 @@ class Binding:
         for own, parameter in self._named.items():
             if parameter.required and own not in chosen.values() and own not in self._options:
                 raise CouldNotCheck(
-                    f"{self._port} needs {own!r}. Give it with --port-option {own}=VALUE, or --call."
+                    f"{self._port} needs {own!r}. Give it with --port-option {own}=VALUE; if R needs it "
+                    "too, with --option or --column."
                 )
         by_position = [
             own

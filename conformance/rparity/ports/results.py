@@ -2,7 +2,7 @@
 
 import dataclasses
 import reprlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -13,15 +13,18 @@ from errmetrics.inputs import is_missing_marker
 from rparity_fixtures import NA, Outcome
 
 
-def _named(value: Any) -> Mapping[Any, Any] | None:
+def _named(value: Any) -> Iterable[tuple[Any, Any]] | None:
     if isinstance(value, Mapping):
-        return value
+        return value.items()
     if hasattr(value, "_asdict"):
-        return value._asdict()  # type: ignore[no-any-return]
+        return value._asdict().items()  # type: ignore[no-any-return]
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    if hasattr(value, "iloc") and value.ndim == 2 and all(isinstance(name, str) for name in value.columns):
-        return dict(value.items())
+        return ((field.name, getattr(value, field.name)) for field in dataclasses.fields(value))
+    if hasattr(value, "iloc"):  # A frame goes by its columns, then each column by its index.
+        if value.axes[-1].inferred_type == "string":
+            return value.items()  # type: ignore[no-any-return]
+        if value.ndim == 2:
+            return (("", column) for _, column in value.items())
     return None
 
 
@@ -34,11 +37,8 @@ def _leaves(value: Any, path: str) -> Iterator[tuple[str, float | str]]:
     elif is_missing_marker(value):
         yield path, NA
     elif (named := _named(value)) is not None:
-        for name, member in named.items():
-            yield from _leaves(member, f"{path}${name}" if path else str(name))
-    elif not path and hasattr(value, "iloc") and value.ndim == 1 and value.index.inferred_type == "string":
-        for name, member in value.items():
-            yield from _leaves(member, name)
+        for name, member in named:
+            yield from _leaves(member, f"{path}${name}".strip("$"))
     elif isinstance(value, list | tuple | range):
         for member in value:
             yield from _leaves(member, path)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class BuiltIn(Target):
-    takes_new_input = True
+    takes_new_input = is_built_in = True
 
     def __init__(self, reference: Reference, session: "RSession | None") -> None:
         self._reference, self._live = reference, session and Live(session)

@@ -1,5 +1,6 @@
 """`verify --fuzz`: look for mismatches that the known causes do not predict, and keep them as fixtures."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 from rparity.cases import Case
 from rparity.diagnosis.hypothesis import Observation
 from rparity.fuzz import Generator
+from rparity.mode import Mode
+from rparity.notation import counted
 from rparity.progress import tracked
 from rparity.shrink import shrink
 from rparity.traits import tags_of
@@ -19,9 +22,9 @@ _BATCH = 1000
 
 
 def hunt(
-    trial: Trial, plan: Plan, known: Sequence[Observation], count: int, seed: int, path: Path
-) -> tuple[list[Observation], int]:
-    """Return the new mismatches, and how many of them were shrunk and added to the fixtures at `path`."""
+    trial: Trial, plan: Plan, known: Sequence[Observation], mode: Mode, path: Path
+) -> tuple[list[Observation], str]:
+    """Return the new mismatches and a line about the hunt. Shrunk ones join the fixtures at `path`."""
     if not (suite := trial.target.suite):
         raise CouldNotCheck(f"rparity cannot generate inputs for the parameters of {trial.target.name}.")
     diagnosis = trial.diagnose(known)
@@ -42,10 +45,14 @@ def hunt(
             and not met.issuperset(diagnosis.causes_of(seen))
         )
 
-    generator, found = Generator(str(seed), r_only=False), list[Observation]()
-    for start in tracked(range(0, count, _BATCH), "Fuzzing"):
-        cases = map(tagged, plan.cases_of(generator.fixtures(suite, min(_BATCH, count - start))))
-        found += filter(is_new, trial.observe([case for case in cases if plan.is_wanted(case)]))
+    generator, found, tried = Generator(str(mode.seed), r_only=False), list[Observation](), 0
+    for start in tracked(range(0, mode.fuzz, _BATCH), "Fuzzing"):
+        cases = map(tagged, plan.cases_of(generator.fixtures(suite, min(_BATCH, mode.fuzz - start))))
+        wanted = list(filter(plan.is_wanted, cases))
+        tried += len(wanted)
+        found += filter(is_new, trial.observe(wanted))
+    if not tried:
+        raise CouldNotCheck("No generated input is left after --only and --skip.")
     smallest: dict[object, Case] = {}  # One of each kind: shrinking the rest would end in the same places.
     for seen in sorted(found, key=lambda seen: seen.case.size):
         smallest.setdefault((seen.case.tags, seen.got.error is None, seen.expected.error is None), seen.case)
@@ -67,4 +74,8 @@ def hunt(
     added = [fixture for id_, fixture in fixtures.items() if id_ not in had]
     if added:
         write_fixtures(path, fixtures.values())
-    return [*trial.observe(plan.cases_of(added)), *found], len(added)
+    scope = counted(tried, "input") + f" (of {mode.fuzz:,} before narrowing)" * (tried < mode.fuzz)
+    yield_ = (
+        f"{counted(len(added), 'new fixture')} kept in {os.path.relpath(path)}" if found else "nothing new"
+    )
+    return [*trial.observe(plan.cases_of(added)), *found], f"{scope} from seed {mode.seed}; {yield_}"

@@ -1,6 +1,5 @@
 """Any other R function: live, with a recording saved under parity/, or replayed from that."""
 
-import hashlib
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ from rparity.comparison import unknown_terms
 from rparity.diagnosis.predictors import Predictor, Probed, probes
 from rparity.ports.binding import Signature, parse_call, role_of
 from rparity.progress import tracked
+from rparity.verification.sources import fingerprint, first_changed
 from rparity.verification.target import CAPTURED, Target, captured_folder, private_folder, slug
 from rparity_fixtures import Outcome
 from rparity_fixtures.errors import CouldNotCheck, suggestion
@@ -42,14 +42,6 @@ def name_in_project(function: RFunction, root: Path) -> str:
         if function.script
         else str(function)
     )
-
-
-def _file_hash(path: Path) -> str:
-    """Hash a file, whichever line endings git gave it."""
-    try:
-        return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()[:32]
-    except OSError:
-        return "absent"
 
 
 def _roles(header: Header, r_call: str | None, options: Sequence[str]) -> tuple[dict[str, str], bool]:
@@ -103,11 +95,9 @@ class InHouse(Target):
         self.signature = Signature(
             [*self._header.parameters] or [*self.parameters], self.parameters if named else {}
         )
-        self.unfilled = [
-            name for name in self._header.required if name not in {*self.parameters, *spelt, "..."}
-        ]
+        unfilled = [name for name in self._header.required if name not in {*self.parameters, *spelt, "..."}]
         self.suite = (
-            None if self.unfilled or not self.parameters else ("vectors", "pairs")[len(self.parameters) - 1]
+            None if unfilled or not self.parameters else ("vectors", "pairs")[len(self.parameters) - 1]
         )
 
     def _replay(self) -> Header:
@@ -125,15 +115,20 @@ class InHouse(Target):
         header = recordings[paths[0]].header
         if header.call != self.name:
             raise CouldNotCheck(f"{paths[0]} is a recording of {header.call}, not of {self.name}. {_AGAIN}")
-        for source, digest in header.sources.items():
-            if _file_hash(self._root / source) != digest:
-                raise CouldNotCheck(
-                    f"{paths[0]} is stale: {source} has changed since it was recorded. {_AGAIN}"
-                )
+        if source := first_changed(header.sources, self._root):
+            raise CouldNotCheck(f"{paths[0]} is stale: {source} has changed since it was recorded. {_AGAIN}")
         for recording in recordings.values():
-            if recording.header == header:
+            if self._is_same_code(recording.header, header):
                 self._known |= recording.by_input()
         return header
+
+    def _is_same_code(self, earlier: Header, now: Header) -> bool:
+        """Other calls may have used other packages and files, so only what is known is compared."""
+        return (
+            (earlier.call, earlier.runtime, earlier.parameters) == (now.call, now.runtime, now.parameters)
+            and all(now.packages.get(name, version) == version for name, version in earlier.packages.items())
+            and not first_changed(earlier.sources, self._root)
+        )
 
     @property
     def takes_new_input(self) -> bool:
@@ -166,8 +161,8 @@ class InHouse(Target):
         probed = sorted(plain, key=lambda case: case.size)[:_PROBED_UP_TO]
         recorded = [*plain, *(probe for case in probed for probe in probes(case))]
         self.answer(recorded)
-        files = self._session.files_read() if self._function.script else []
-        sources = {os.path.relpath(path, self._root): _file_hash(path) for path in sorted(files)}
+        script = self._function.script
+        sources = fingerprint([script.resolve(), *self._session.files_read()], self._root) if script else {}
         self._header = msgspec.structs.replace(
             self._session.header(self._function), call=self.name, sources=sources
         )
@@ -183,14 +178,20 @@ class InHouse(Target):
             earlier = Recording.read(path)
         except CouldNotCheck:
             earlier = Recording(self._header, {})
-        if earlier.header == self._header:
+        header = self._header
+        if self._is_same_code(earlier.header, header):
             kept = {
                 id_: Entry(old.input, self._known.get(old.input, old.outcome))
                 for id_, old in earlier.entries.items()
             }
             entries = kept | entries
+            packages, sources = (
+                earlier.header.packages | header.packages,
+                earlier.header.sources | header.sources,
+            )
+            header = msgspec.structs.replace(header, packages=packages, sources=sources)
         if entries:
-            Recording(self._header, entries).write(path)
+            Recording(header, entries).write(path)
         else:
             path.unlink(missing_ok=True)
 

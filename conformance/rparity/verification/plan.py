@@ -11,9 +11,10 @@ from rparity.ports.forms import FORMS
 from rparity.reports.causes import EDGES, FORMS_GROUP, ORDINARY, OWN_DATA
 from rparity.traits import TAGS
 from rparity.verification.settings import Pair
-from rparity.verification.target import CAPTURED, Target, captured_folder, slug
+from rparity.verification.target import CAPTURED, Target, captured_folder, results_path, slug
 from rparity_fixtures import Fixture, read_fixtures, suite
 from rparity_fixtures.errors import CouldNotCheck, suggestion
+from rparity_reference.recording import Entry, Recording
 
 MOST_CASES = 1_000_000
 _OWN_TAGS = ("data", CAPTURED, "cases")
@@ -36,6 +37,7 @@ class Plan:
     def __init__(self, pair: Pair, target: Target, folder: Path, root: Path) -> None:
         self._pair, self._target, self._folder = pair, target, folder
         self.options: Options = target.own_names(pair.options | pair.r_options)
+        self.scripts_results: list[Entry] = []  # What captured calls returned at the time.
         own = [*self._from_data(), *self._from_files(root)]
         kept = read_fixtures(path) if (path := kept_path(root, target)).exists() else []
         shipped = self.cases_of(suite(target.suite) if target.suite else ())
@@ -130,7 +132,7 @@ class Plan:
         groups = read_groups(
             self._folder / pair.data, columns | pair.columns, pair.by, pair.sheet, pair.decimal
         )
-        stem = f"{Path(pair.data).name}:{'~'.join((columns | pair.columns).values())}"
+        stem = f"{pair.data}:{'~'.join((columns | pair.columns).values())}"
         fixtures = (
             Fixture(f"{stem}/{pair.by}={label}" if pair.by else stem, inputs)
             for label, inputs in groups.items()
@@ -138,11 +140,16 @@ class Plan:
         return self._own(fixtures, "data/", "data", pair.data)
 
     def _from_files(self, root: Path) -> list[Case]:
+        files = [(self._folder / name, name, "cases") for name in self._pair.cases]
+        captured = captured_folder(root) / slug(self._target.name)
+        files += [(captured, CAPTURED, CAPTURED)] * captured.exists()
+        namesakes = captured.parent.glob(f"*--{slug(self._target.name.rpartition(':')[2])}")
+        self._other_captures = sorted(set(namesakes) - {captured})
         cases = []
-        if (captured := captured_folder(root) / slug(self._target.name)).exists():
-            cases += self._own(read_fixtures(captured), f"{CAPTURED}/", CAPTURED, captured)
-        for name in self._pair.cases:
-            cases += self._own(read_fixtures(self._folder / name), f"{name}/", "cases", name)
+        for path, prefix, tag in files:
+            cases += self._own(read_fixtures(path), f"{prefix}/", tag, path)
+            if results_path(path).exists():
+                self.scripts_results += Recording.read(results_path(path)).entries.values()
         return cases
 
     def not_tested(self) -> list[str]:
@@ -156,6 +163,10 @@ class Plan:
             for variant in variants
             for name, value in variant.items()
         }
+        if not self._target.is_built_in:
+            given = {name for case in self.cases for name in case.arguments}
+            settings = set(self._target.signature.names) - given - {"..."}
+        gaps += [f"the calls captured in {path.name}" for path in self._other_captures]
         gaps += [f"the option {setting}" for setting in sorted(settings)]
         gaps += ["the defaults of the options set"] * bool(self.options)
         gaps += ["your own data"] * run.isdisjoint(_OWN_TAGS)

@@ -1,6 +1,5 @@
 """One verification, from settings to report."""
 
-import os
 import platform
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,10 +13,9 @@ from rparity.answers import held_by
 from rparity.cases import Case
 from rparity.catalogue import REFERENCES
 from rparity.diagnosis.diagnosis import Diagnosis
-from rparity.diagnosis.hypothesis import Observation
 from rparity.diagnosis.output import finite
 from rparity.mode import Mode
-from rparity.notation import counted, option_text, outcome
+from rparity.notation import option_text, outcome
 from rparity.ports.binding import Binding
 from rparity.ports.port import Port
 from rparity.progress import tracked
@@ -25,6 +23,7 @@ from rparity.reports.causes import SMALL_WITNESS, Finding, findings
 from rparity.reports.report import Report
 from rparity.shrink import shrink
 from rparity.verification.built_in import BuiltIn
+from rparity.verification.guards import require_evidence
 from rparity.verification.plan import Plan, kept_path
 from rparity.verification.settings import Pair, project_root
 from rparity.verification.sign_off import sign_off
@@ -49,20 +48,6 @@ def open_target(pair: Pair, folder: Path, mode: Mode) -> Iterator[Target]:
             yield InHouse(
                 parse_function(pair.against, folder), project_root(folder), session, pair.r_call, options
             )
-
-
-def _require_evidence(observations: Sequence[Observation], target: Target) -> None:
-    """An unknown function that never gives a number is more likely broken or miscalled than matched."""
-    if not isinstance(target, BuiltIn) and not any(
-        finite(seen.expected) or any(isinstance(value, str) for value in seen.expected.values)
-        for seen in observations
-    ):
-        first = next((seen for seen in observations if "clean" in seen.case.tags), observations[0])
-        raise CouldNotCheck(
-            f"{target.name} gave no finite value on any case; on {first.case.id} it gave "
-            f"{outcome(first.expected)}. Check its arguments (--r-call, --option), or bring inputs that "
-            "suit it (--data, rparity capture)."
-        )
 
 
 def _with_small_witness(finding: Finding, trial: Trial, diagnosis: Diagnosis) -> Finding:
@@ -103,19 +88,13 @@ def run(pair: Pair, folder: Path, mode: Mode, function: Callable[..., Any] | Non
         )
         trial = Trial(port, binding, target)
         observations = trial.observe(plan.cases)
-        _require_evidence(observations, target)
+        require_evidence(observations, target, plan)
         facts = {}
         if mode.fuzz:
             from rparity.verification.hunt import hunt
 
-            path = kept_path(root, target)
-            new, kept = hunt(trial, plan, observations, mode.fuzz, mode.seed, path)
+            new, facts["Fuzzing"] = hunt(trial, plan, observations, mode, kept_path(root, target))
             observations += new
-            facts["Fuzzing"] = f"{counted(mode.fuzz, 'input')} from seed {mode.seed}; " + (
-                f"{counted(kept, 'new fixture')} kept in {os.path.relpath(path, root)}"
-                if new
-                else "nothing new"
-            )
         target.finish([seen.case for seen in observations if not seen.case.id.startswith("fuzz-")])
         diagnosis = trial.diagnose(observations)
         results = [trial.judge(seen, diagnosis, pair.accept) for seen in tracked(observations, "Comparing")]

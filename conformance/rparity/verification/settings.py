@@ -80,9 +80,11 @@ def _undotted(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 def read_pair(settings: Mapping[str, Any], where: str = "In the settings") -> Pair:
     values = {}
     for key, value in settings.items():
+        if value is None:
+            continue
         key = key.replace("_", "-")
         if key in ("cases", "only", "skip"):
-            value = [str(item) for item in value] if isinstance(value, list | tuple) else [str(value)]
+            value = [str(item) for item in value] if isinstance(value, list | tuple | set) else [str(value)]
         elif key in ("options", "r-options", "accept", "columns") and isinstance(value, dict):
             value = _undotted(value)
         values[key] = str(value) if isinstance(value, Path) else value

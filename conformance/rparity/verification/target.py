@@ -25,6 +25,11 @@ def captured_folder(root: Path) -> Path:
     return root / "parity" / CAPTURED
 
 
+def results_path(cases: Path) -> Path:
+    """Return the recording of what the script itself got on the captured `cases`."""
+    return cases.parent / "results" / cases.name
+
+
 def private_folder(root: Path) -> Path:
     """Return the folder for what holds the user's data, having made git ignore it."""
     from rparity_fixtures.files import write_atomically
@@ -41,6 +46,7 @@ class Target(ABC):
     cancelling: Callable[..., float]
     variants: Sequence[Options] = ()
     runtime = "R"
+    is_built_in = False
 
     @abstractmethod
     def answer(self, cases: Sequence[Case]) -> list[Outcome]:

@@ -2,11 +2,12 @@
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from errmetrics.inputs import Floats, refuse_reordered
+from errmetrics.inputs import Floats, refuse_reordered, require_flag
 from errmetrics.r.convention import TEXTBOOK, Convention
 from errmetrics.r.vectors import INTEGER_MAX, NA, RVector, as_vector
 
@@ -103,7 +104,8 @@ class Call:
         if rules.missing == "propagate" or not (gaps := vector.gaps()).any():
             return vector
         if rules.missing in ("refuse", "refuse-anyway"):
-            raise ValueError("missing values are refused")
+            anyway = ", and this version does so even with na.rm" * (rules.missing == "refuse-anyway")
+            raise ValueError(f"R refuses missing values{anyway}")
         if rules.warns_of_missing:
             self.warn(f"{gaps.sum()} missing values are left out")
         if rules.missing in ("zero", "int-min") and vector.is_numeric:
@@ -114,7 +116,7 @@ class Call:
 def _check_lengths(rules: Convention, vectors: Sequence[RVector], shortest: int) -> None:
     lengths = [len(vector.values) for vector in vectors]
     if rules.lengths == "refuse" and len(set(lengths)) > 1:
-        raise ValueError(f"the lengths differ: {lengths[0]} and {lengths[1]}")
+        raise ValueError(f"the lengths differ: {lengths[0]} actual and {lengths[1]} predicted")
     if rules.empty == "refuse" and shortest == 0:
         raise ValueError("empty input is refused")
     if rules.single == "refuse" and shortest == 1:
@@ -139,6 +141,10 @@ class Model(NamedTuple):
         return np.asarray(self._answer(vectors, na_rm, options), dtype=np.float64)
 
     def _answer(self, vectors: Sequence[object], na_rm: bool, options: Mapping[str, Any]) -> Any:
+        require_flag("na_rm", na_rm)
+        for name in options.keys() & ("k", "beta", "digits", "step_size"):
+            if not isinstance(options[name], Real):
+                raise ValueError(f"{name} must be one number; got {options[name]!r}")
         if len(vectors) == 2:
             refuse_reordered(vectors[0], vectors[1])
         names = ("actual", "predicted") if len(vectors) == 2 else ("the input",)

@@ -66,7 +66,9 @@ class RNG:
     def sample_int(self, n: int, size: int, replace: bool = False) -> Integers:
         """Return R's `sample.int(n, size, replace)`: numbers from 1 to `n`."""
         size = _whole("size", size, 0, INTEGER_MAX)
-        n = _whole("n", n, 1 if size else 0, _LARGEST_POPULATION)
+        if _whole("n", n, 1 if size else 0, _LARGEST_POPULATION) != n:
+            raise ValueError(f"n must be a whole number; got {n}")
+        n = int(n)
         if size > n and not replace:
             raise ValueError(f"cannot take {size} of {n} without replacement")
         if replace:
@@ -131,10 +133,7 @@ def _bits(n: int) -> int:
 
 
 def _whole(name: str, value: Any, lowest: float, highest: float) -> int:
-    if (
-        not isinstance(value, int | float | np.integer | np.floating)
-        or not lowest <= value <= highest
-        or value % 1
-    ):
-        raise ValueError(f"{name} must be a whole number from {lowest:.0f} to {highest:.0f}; got {value!r}")
+    """Return a number with any fraction cut off, as R takes counts and seeds."""
+    if not isinstance(value, int | float | np.integer | np.floating) or not lowest <= value <= highest:
+        raise ValueError(f"{name} must be a number from {lowest:.0f} to {highest:.0f}; got {value!r}")
     return int(value)

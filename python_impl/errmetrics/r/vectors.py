@@ -63,10 +63,14 @@ def _written(number: float, type_: str) -> str:
     return min(fixed, np.format_float_scientific(number, trim="-"), key=len)
 
 
-def as_vector(values: object, name: str) -> RVector:
+def as_vector(values: Any, name: str) -> RVector:
     """Read a Python value: integers that fit are R integers, booleans logicals, and None is NA."""
     if isinstance(values, RVector):
         return values
+    if hasattr(values, "null_count"):  # Polars and Arrow would turn their nulls, which are NA, into NaN.
+        nulls = values.null_count() if callable(values.null_count) else values.null_count
+        if isinstance(nulls, int) and nulls:
+            values = values.to_list() if hasattr(values, "to_list") else values.to_pylist()
     column = flat(values, name)
     kind = column.dtype.kind
     if kind in "fiub":
@@ -94,7 +98,7 @@ def as_list(values: Any, name: str) -> RVector:
     """Read a sequence of sequences as an R list, and anything flat as a vector."""
     if isinstance(values, RVector):
         return values
-    if isinstance(values, str) or not any(np.ndim(item) for item in values):
+    if np.isscalar(values) or values is None or not any(np.ndim(item) for item in values):
         return as_vector(values, name)
     return list_of([as_vector(item, name) for item in values])
 
