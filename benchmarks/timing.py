@@ -9,12 +9,12 @@ import numpy as np
 from rparity_reference.session import RFunction
 
 
-def seconds(function, budget=0.25):
-    """Return the best of five timings, each long enough to measure."""
+def seconds(function, budget=0.5):
+    """Return the best of ten timings, each long enough to measure."""
     with warnings.catch_warnings(action="ignore"):
         once = timeit.timeit(function, number=1)
-        number = max(1, int(budget / 5 / max(timeit.timeit(function, number=1) if once < 1 else once, 1e-6)))
-        return min(timeit.repeat(function, number=number, repeat=5 if once < 1 else 2)) / number
+        number = max(1, int(budget / 10 / max(timeit.timeit(function, number=1) if once < 1 else once, 1e-6)))
+        return min(timeit.repeat(function, number=number, repeat=10 if once < 1 else 2)) / number
 
 
 def r_seconds(session, expression, arguments):

@@ -353,3 +353,7 @@ def test_a_captured_generic_with_a_null_argument(rparity):
     )
     assert "1 call, kept as 1 case" in rparity("capture s.R --function f").text
     assert rparity("verify p.py:f --against m.R:f --live --only captured").status == 0
+
+
+def test_forms_alone_are_recorded_and_replayed(rparity):
+    assert [rparity(f"{ERR} --only forms{mode}").status for mode in (" --live", "")] == [0, 0]

@@ -98,6 +98,8 @@ class Child:
         raise ChildHung
 
     def _ended(self) -> ChildEnded:
+        if not self._pid:
+            return ChildEnded("had already ended", "")
         self._output.seek(max(self._output.seek(0, os.SEEK_END) - 600, 0))
         output = self._output.read().decode(errors="replace").strip()
         status = self.close()

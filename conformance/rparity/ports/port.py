@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -68,6 +69,12 @@ class Port:
                 raise CouldNotCheck(f"Cannot load the port {self.name}: {answer}")
             self._parameters = answer
         return self._parameters
+
+    def prepare_forms(self) -> None:
+        """Have the child import pandas now, while the caller is busy with something else."""
+        _ = self.parameters
+        with suppress(ChildEnded):
+            self._child.send(None)
 
     def answer(self, calls: Sequence[PortCall]) -> Iterator[Outcome]:
         done = 0

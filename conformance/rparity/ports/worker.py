@@ -106,5 +106,7 @@ def serve(connection: Connection, function: Callable[..., Any] | None = None) ->
         connection.send(f"{type(error).__name__}: {error}")
         return
     while True:
-        for call in connection.recv():
+        if (calls := connection.recv()) is None:
+            importlib.import_module("pandas")
+        for call in calls or ():
             connection.send(_call(function, call))

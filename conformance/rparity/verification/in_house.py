@@ -159,7 +159,7 @@ class InHouse(Target):
             return
         plain = [case for case in cases if not case.form]
         probed = sorted(plain, key=lambda case: case.size)[:_PROBED_UP_TO]
-        recorded = [*plain, *(probe for case in probed for probe in probes(case))]
+        recorded = [*cases, *(probe for case in probed for probe in probes(case))]
         self.answer(recorded)
         script = self._function.script
         sources = fingerprint([script.resolve(), *self._session.files_read()], self._root) if script else {}

@@ -87,17 +87,21 @@ def run(pair: Pair, folder: Path, mode: Mode, function: Callable[..., Any] | Non
             port.name, port.parameters, target.signature, pair.call, pair.port_options, withheld
         )
         trial = Trial(port, binding, target)
-        observations = trial.observe(plan.cases)
-        require_evidence(observations, target, plan)
+        forms = [case for case in plan.cases if case.form]
+        observations = trial.observe([case for case in plan.cases if not case.form])
+        if forms:
+            port.prepare_forms()
+        require_evidence(observations or trial.observe(forms), target, plan)
         facts = {}
         if mode.fuzz:
             from rparity.verification.hunt import hunt
 
             new, facts["Fuzzing"] = hunt(trial, plan, observations, mode, kept_path(root, target))
             observations += new
-        target.finish([seen.case for seen in observations if not seen.case.id.startswith("fuzz-")])
+        target.finish([*(seen.case for seen in observations if not seen.case.id.startswith("fuzz-")), *forms])
         diagnosis = trial.diagnose(observations)
         results = [trial.judge(seen, diagnosis, pair.accept) for seen in tracked(observations, "Comparing")]
+        results += [trial.judge(seen, diagnosis, pair.accept) for seen in trial.observe(forms)]
         if all(result.status == "refused" for result in results):
             raise CouldNotCheck(f"The port refused every case that was left: {outcome(results[0].got)}")
         found = [_with_small_witness(item, trial, diagnosis) for item in findings(results, diagnosis.causes)]
@@ -106,8 +110,7 @@ def run(pair: Pair, folder: Path, mode: Mode, function: Callable[..., Any] | Non
             name: option_text(value) for name, value in plan.options.items()
         }
         theirs = ", ".join(
-            value if name.startswith("..") or name == value else f"{name}={value}"
-            for name, value in given.items()
+            value if name.startswith("..") else f"{name}={value}" for name, value in given.items()
         )
         facts = {
             "Call": f"{binding.describe(first, given)} against {target.name.rpartition(':')[2]}({theirs})",

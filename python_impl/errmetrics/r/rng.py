@@ -19,6 +19,13 @@ _BATCH = 65_536
 _INSTEAD_OF_ZERO = 0.5 * 2.328306437080797e-10
 
 
+class _UntouchedPile(dict[int, int]):
+    """Stands for `list(range(n))` where only a few places will be touched."""
+
+    def __missing__(self, place: int) -> int:
+        return place
+
+
 class RNG:
     """The stream that follows `set.seed(seed, sample.kind = sample_kind)`: Mersenne Twister and inversion.
 
@@ -115,10 +122,10 @@ class RNG:
 
     def _dealt(self, n: int, size: int) -> list[int]:
         """Draw from a pile whose last item fills each hole."""
-        moved, drawn = dict[int, int](), []
+        pile, drawn = list(range(n)) if n <= 4 * size else _UntouchedPile(), []
         for last, index in zip(range(n - 1, -1, -1), self._falling_indices(n, size), strict=False):
-            drawn.append(moved.get(index, index))
-            moved[index] = moved.pop(last, last)
+            drawn.append(pile[index])
+            pile[index] = pile[last]
         return drawn
 
     def _redrawn(self, n: int, size: int) -> list[int]:
