@@ -91,26 +91,8 @@ run_script <- function(path, after_each = function() NULL) {
   }
 }
 
-# Cuts `values` into consecutive pieces of the given sizes.
-pieces <- function(values, sizes) {
-  piece <- structure(rep.int(seq_along(sizes), sizes), levels = character(length(sizes)), class = "factor")
-  unname(split.default(values, piece))
-}
-
-# Rebuilds the calls from a tape; see tape.py.
-unpack <- function(kinds, sizes, owners, signature_of_call, signatures, numbers, texts) {
-  vectors <- vector("list", length(kinds))
-  vectors[kinds <= 3L] <- pieces(numbers, sizes[kinds <= 3L])
-  vectors[kinds == 2L] <- lapply(vectors[kinds == 2L], as.integer)
-  vectors[kinds == 3L] <- lapply(vectors[kinds == 3L], as.logical)
-  vectors[kinds == 4L] <- pieces(texts, sizes[kinds == 4L])
-  lists <- which(kinds == 5L)
-  members <- pieces(order(owners)[-seq_len(sum(owners == 0L))], sizes[lists])
-  for (place in rev(seq_along(lists))) vectors[[lists[[place]]]] <- vectors[members[[place]]]
-  labels <- lapply(signatures, sub, pattern = "^[.][.][0-9]+$", replacement = "")[signature_of_call]
-  calls <<- pieces(structure(vectors[owners == 0L], names = unlist(labels)), lengths(labels))
-  NULL
-}
+# Takes the calls that packing.py wrote, and returns how many there are.
+unpack <- function(bytes) length(calls <<- unserialize(bytes))
 
 # The label of each element: its name or, in a matrix, its column's and its row's.
 element_labels <- function(value) {

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple, Self
 
 from rparity_fixtures import Arguments, CouldNotCheck, Outcome
 from rparity_reference.child import Child, ChildEnded, ChildHung
+from rparity_reference.packing import pack
 from rparity_reference.recording import Header
-from rparity_reference.tape import pack
 
 DEFAULT_TIMEOUT = 60.0
 _START_UP_SECONDS = 30.0
@@ -198,15 +198,16 @@ class RSession:
     def answer(self, function: RFunction, calls: Sequence[Arguments]) -> Iterator[Outcome]:
         """Yield the outcome of each call, in order."""
         self._choose(function)
-        tapes = (
-            pack(calls[start : start + _CALLS_PER_BATCH]) for start in range(0, len(calls), _CALLS_PER_BATCH)
-        )
-        tape = next(tapes, None)
-        while tape:
-            self._send("answer", tape)
-            count, tape = len(tape.signature_of_call), next(tapes, None)  # Packed while R works.
+        batches = [
+            calls[start : start + _CALLS_PER_BATCH] for start in range(0, len(calls), _CALLS_PER_BATCH)
+        ]
+        packed = map(pack, batches)
+        following = next(packed, None)
+        for batch in batches:
+            self._send("answer", following)
+            following = next(packed, None)  # Packed while R works.
             outcomes: list[Outcome] = []
-            while len(outcomes) < count:
+            while len(outcomes) < len(batch):
                 outcomes += self._receive(f"running {function}", self._timeout)
             yield from outcomes
 

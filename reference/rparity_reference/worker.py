@@ -9,11 +9,9 @@ from typing import Any
 import numpy as np
 
 from rparity_fixtures import NA, Outcome, Vector
-from rparity_fixtures.vector import RType
-from rparity_reference.tape import Tape
+from rparity_reference.packing import NA_INTEGER, R_TYPES
 
-_TYPES: dict[int, RType] = {10: "logical", 13: "integer", 14: "double", 16: "character", 19: "list"}
-_NA_INTEGER = -(2**31)
+_TYPES = {code: name for name, code in R_TYPES.items()}
 _SECONDS_PER_SLICE = 0.1
 
 
@@ -49,10 +47,6 @@ class _Bridge:
         texts = [texts] if isinstance(texts, str) else texts
         return self._r.StrSexpVector([self._r.NA_Character if text is None else text for text in texts])
 
-    @staticmethod
-    def _array(kind: Any, values: Any) -> Any:
-        return kind.from_memoryview(memoryview(values)) if len(values) else kind([])
-
     def _plain(self, value: Any) -> Any:
         """Copy an R value out; rpy2's views dangle once their wrapper is dropped."""
         match _TYPES.get(int(value.typeof)):
@@ -71,7 +65,7 @@ class _Bridge:
             return Vector.of(map(self._vector, value), type_)
         entries = self._plain(value)
         if type_ in ("integer", "logical"):
-            entries = [None if entry == _NA_INTEGER else entry for entry in entries]
+            entries = [None if entry == NA_INTEGER else entry for entry in entries]
         return Vector.of(entries, type_)
 
     def capture(self, arguments: tuple[Any, ...]) -> Any:
@@ -84,20 +78,10 @@ class _Bridge:
             )
         return calls
 
-    def answer(self, tape: Tape) -> Iterator[list[Outcome]]:
+    def answer(self, packed: bytes) -> Iterator[list[Outcome]]:
         """Yield outcomes in slices short enough for the parent to tell slow from stuck."""
-        r = self._r
-        counts = (tape.kinds, tape.sizes, tape.owners, tape.signature_of_call)
-        integers = [self._array(r.IntSexpVector, np.array(values, np.int32)) for values in counts]
-        signatures = r.ListSexpVector([self._strings(names) for names in tape.signatures])
-        self.call(
-            "unpack",
-            *integers,
-            signatures,
-            self._array(r.FloatSexpVector, tape.numbers),
-            self._strings(tape.texts),
-        )
-        done, size, count = 0, 1, len(tape.signature_of_call)
+        [count] = self.call("unpack", self._r.ByteSexpVector.from_memoryview(memoryview(packed)))
+        done, size = 0, 1
         while done < count:
             started, last = time.monotonic(), min(done + size, count)
             yield _outcomes(*self._plain(self.call("run", done + 1, last)))
