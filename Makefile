@@ -7,7 +7,7 @@ R_PACKAGES := Metrics ie2misc DTWBI jsonlite yardstick MLmetrics forecast mlr3me
 export CONDA_ALWAYS_YES := true
 export MAMBA_ALWAYS_YES := true
 
-.PHONY: check test lint mutants pythons bench docs r-packages
+.PHONY: check test lint mutants test-oldest bench docs r-packages
 
 check: .conda/installed
 	@$(RUN) rparity check
@@ -31,17 +31,14 @@ bench: r-packages
 docs: .conda/installed
 	$(RUN) rparity atlas docs --format markdown
 
-# Without R: the oldest Python with the oldest libraries that pyproject.toml allows, and the newest Python.
-LIBRARIES_3.11 := numpy=2.0 pandas=2.2 pyarrow=16 msgspec=0.19
-LIBRARIES_3.14 := numpy pandas pyarrow msgspec
-pythons: python-3.11 python-3.14
-python-%:
-	test -d .conda-$* || "$(CONDA)" create --quiet --prefix "$(ENV)-$*" --override-channels --channel conda-forge \
-		python=$* $(LIBRARIES_$*) python-calamine jinja2 latex2mathml tqdm \
+# Without R, on the oldest Python and the oldest main libraries that pyproject.toml allows.
+test-oldest:
+	test -d .conda-oldest || "$(CONDA)" create --quiet --prefix "$(ENV)-oldest" --override-channels --channel conda-forge \
+		python=3.11 numpy=2.0 pandas=2.2 pyarrow=16 msgspec=0.20 python-calamine jinja2 latex2mathml tqdm \
 		pip hatchling python-build pytest pytest-xdist hypothesis openpyxl
-	.conda-$*/bin/python $(PIP_INSTALL) --force-reinstall .
-	.conda-$*/bin/python -m pip check
-	CI= .conda-$*/bin/python -m pytest -n auto -q -r fE
+	.conda-oldest/bin/python $(PIP_INSTALL) --force-reinstall .
+	.conda-oldest/bin/python -m pip check
+	CI= .conda-oldest/bin/python -m pytest -n auto -q -r fE
 
 # Through conda's `run`, which sets up the compilers.
 r-packages: .conda/installed

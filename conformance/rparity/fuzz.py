@@ -13,7 +13,7 @@ _EXTREMES = (1e308, -1e308, 1.7e308, 1e154, 1e200, 1e-200, 1e-308, 5e-324)
 
 
 class Generator:
-    """Makes inputs for each suite. With `r_only`, these include R's integers, logicals and overflow."""
+    """Makes inputs by a method named for each suite. With `r_only`, they include R's types and overflow."""
 
     def __init__(self, seed: str, r_only: bool) -> None:
         self._random, self._r_only = Random(seed), r_only

@@ -73,6 +73,15 @@ def _with_small_witness(finding: Finding, trial: Trial, diagnosis: Diagnosis) ->
     return finding._replace(witness=trial.judge(seen, diagnosis, {})._replace(id=f"shrunk from {witness.id}"))
 
 
+def _calls(binding: Binding, target: Target, plan: Plan) -> str:
+    """Write the call that each side gets on the first case."""
+    first = plan.cases[0]
+    given = {name: target.parameters.get(name, name) for name in first.arguments}
+    given |= {name: option_text(value) for name, value in plan.options.items()}
+    theirs = ", ".join(value if name.startswith("..") else f"{name}={value}" for name, value in given.items())
+    return f"{binding.describe(first, given)} against {target.name.rpartition(':')[2]}({theirs})"
+
+
 def _python_versions() -> str:
     return f"Python {platform.python_version()}, NumPy {np.__version__}, rparity {version('rparity')}"
 
@@ -105,15 +114,8 @@ def run(pair: Pair, folder: Path, mode: Mode, function: Callable[..., Any] | Non
         if all(result.status == "refused" for result in results):
             raise CouldNotCheck(f"The port refused every case that was left: {outcome(results[0].got)}")
         found = [_with_small_witness(item, trial, diagnosis) for item in findings(results, diagnosis.causes)]
-        first = plan.cases[0]
-        given = {name: target.parameters.get(name, name) for name in first.arguments} | {
-            name: option_text(value) for name, value in plan.options.items()
-        }
-        theirs = ", ".join(
-            value if name.startswith("..") else f"{name}={value}" for name, value in given.items()
-        )
         facts = {
-            "Call": f"{binding.describe(first, given)} against {target.name.rpartition(':')[2]}({theirs})",
+            "Call": _calls(binding, target, plan),
             "Reference": f"{target.name}: {target.provenance()}",
             "Port": f"{port.name}: {_python_versions()}",
             **facts,
