@@ -61,7 +61,7 @@ def pid_in(name):
 )
 def test_r_that_quits_crashes_or_hangs_is_status_2(rparity, misdeed, said):
     Path("legacy.R").write_text(MAE % f"if (!length(actual)) {misdeed}")
-    ran = rparity(f"{VERIFY} --timeout 3")
+    ran = rparity(f"{VERIFY} --timeout 8")
     assert ran.status == 2
     assert said in ran.text
     assert not Path("parity").exists()

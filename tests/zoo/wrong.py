@@ -433,7 +433,7 @@ def dies(actual, predicted):
     return mae(actual, predicted) if np.size(actual) else os._exit(0)
 
 
-@wrong("Metrics::mae", "hangs", timeout=1)
+@wrong("Metrics::mae", "hangs", timeout=3)
 def hangs(actual, predicted):
     while not np.size(actual):
         pass

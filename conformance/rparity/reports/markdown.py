@@ -7,7 +7,7 @@ from rparity.reports import document as d
 
 # Whatever could start markup: an underscore inside a word cannot, nor can a list marker inside a line.
 _MARKUP = re.compile(
-    r"[\\`*\[\]<>|~$&#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=^\d)[.)]|:(?=//)|(?<=www)\.|(?<!\w)@"
+    r"[\\`*\[\]<>|~$&#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=^\d)[.)](?= )|:(?=//)|(?<=www)\.|(?<!\w)@"
 )
 
 
