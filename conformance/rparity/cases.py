@@ -22,6 +22,15 @@ class Case:
     tags: tuple[str, ...] = ()
     form: str = ""  # A Python-only form in which the port gets the data.
 
+    @property
+    def fixture_id(self) -> str:
+        """A shipped case's id without the options that `make_cases` appends to it."""
+        return self.id.partition("[")[0]
+
+    @property
+    def has_options(self) -> bool:
+        return self.id != self.fixture_id
+
     @cached_property
     def hash(self) -> str:
         return input_hash(self.arguments)

@@ -15,11 +15,12 @@ from rparity.catalogue.choices import PREDICTED_FIRST, differences, without
 from rparity.catalogue.metrics import ALIASES, METRICS, TEXTBOOK_METRICS
 from rparity.catalogue.reference import Reference
 from rparity.comparison import agree
+from rparity.diagnosis.output import finite
 from rparity.prediction import convention_for, predict
 from rparity.progress import tracked
 from rparity.recipes import execute, textbook_call
 from rparity.reports.document import Block, Facts, Heading, Inline, Paragraph, Table
-from rparity.traits import gaps
+from rparity.traits import incomplete
 from rparity_fixtures import Arguments, Fixture, Outcome
 from rparity_fixtures.errors import CouldNotCheck, suggestion
 
@@ -50,10 +51,10 @@ def _metrics(name: str | None, usual: list[str]) -> list[str]:
 
 def _values(inputs: Arguments, metric: str) -> Iterator[_Value]:
     """Yield the textbook's value and each implementation's. Options are tried only if values are missing."""
-    fixture, incomplete = Fixture("data", inputs), any(gaps(vector).any() for vector in inputs.values())
+    fixture, has_gaps = Fixture("data", inputs), bool(incomplete([*inputs.values()]).any())
     references = [item for item in REFERENCES.values() if item.metric == metric and item.label != "masked"]
     [case] = make_cases([fixture], references[0].parameters, {})
-    for by, missing in product(NORMALISERS.get(metric, ["mean"]), ("propagate", "drop")[: 1 + incomplete]):
+    for by, missing in product(NORMALISERS.get(metric, ["mean"]), ("propagate", "drop")[: 1 + has_gaps]):
         choices: dict[str, Any] = {"normaliser": by, "missing": missing}
         if call := textbook_call(metric, TEXTBOOK._replace(**choices)):
             name = call.replace("actual, predicted, ", "").replace("(actual, predicted)", "")
@@ -62,7 +63,7 @@ def _values(inputs: Arguments, metric: str) -> Iterator[_Value]:
     for reference in references:
         for options in (
             {},
-            *(variant for variant in reference.variants if incomplete and "step_size" not in variant),
+            *(variant for variant in reference.variants if has_gaps and "step_size" not in variant),
         ):
             [case] = make_cases([fixture], reference.parameters, options)
             rules = convention_for(reference, case)
@@ -95,8 +96,8 @@ def _shown(outcome: Outcome) -> str:
 
 
 def _describe(inputs: Arguments) -> str:
-    incomplete = int((gaps(inputs["actual"]) | gaps(inputs["predicted"])).sum())
-    return f"{notation.counted(len(inputs['actual']), 'pair')}, {incomplete:,} with a missing value"
+    count = int(incomplete([*inputs.values()]).sum())
+    return f"{notation.counted(len(inputs['actual']), 'pair')}, {count:,} with a missing value"
 
 
 def compare(inputs: Arguments, metric: str | None = None) -> list[Block]:
@@ -134,6 +135,17 @@ def compare(inputs: Arguments, metric: str | None = None) -> list[Block]:
     return [*blocks, Heading("Sources"), Paragraph(_MODELLED)]
 
 
+def _readings(inputs: Arguments, metric: str, is_percent: bool) -> Iterator[tuple[str, float, str]]:
+    """Yield each implementation's name, a number that it might be quoted as, and how; the plainest first."""
+    swapped = {"actual": inputs["predicted"], "predicted": inputs["actual"]}
+    for given in (inputs, swapped):
+        for value in _values(given, metric):
+            may_be_scaled = is_percent or (value.reference is None and metric.endswith("ape"))
+            for number, scale in product(finite(value.outcome), (1, 100) if may_be_scaled else (1,)):
+                how = ["arguments swapped"] * (given is swapped) + ["times 100"] * (scale == 100)
+                yield value.name, scale * number, ", ".join(how) or "as it is"
+
+
 def find(inputs: Arguments, figure: str, metric: str | None = None) -> tuple[list[Block], bool]:
     """Return the definitions that round to `figure`, either way round, and whether there are any."""
     digits = figure.strip().removesuffix("%").strip().replace("−", "-")
@@ -142,33 +154,13 @@ def find(inputs: Arguments, figure: str, metric: str | None = None) -> tuple[lis
             f"--find takes a number such as 222.1, with a point as its decimal mark, not {figure!r}."
         )
     target, half_step = float(digits), 0.5 * 10.0 ** int(Decimal(digits).as_tuple().exponent)
-    swapped = {"actual": inputs["predicted"], "predicted": inputs["actual"]}
     rows: list[list[Inline]] = []
     for key in tracked(_metrics(metric, []), "Searching"):
-        found = set()
-        for given in (inputs, swapped):
-            for value in _values(given, key):
-                for scale in (
-                    (1, 100)
-                    if figure.strip().endswith("%") or (value.reference is None and key.endswith("ape"))
-                    else (1,)
-                ):
-                    number = value.outcome.values[0] if value.outcome.values else ""
-                    if (
-                        isinstance(number, float)
-                        and abs(scale * number - target) <= half_step + 1e-12 * abs(target)
-                        and value.name not in found
-                    ):
-                        found.add(value.name)
-                        how = ["arguments swapped"] * (given is swapped) + ["times 100"] * (scale == 100)
-                        rows.append(
-                            [
-                                value.name,
-                                key,
-                                notation.number(scale * number, 10),
-                                ", ".join(how) or "as it is",
-                            ]
-                        )
+        found: dict[str, list[Inline]] = {}
+        for name, number, how in _readings(inputs, key, figure.strip().endswith("%")):
+            if abs(number - target) <= half_step + 1e-12 * abs(target):
+                found.setdefault(name, [name, key, notation.number(number, 10), how])
+        rows += found.values()
     if not rows:
         return [Heading(f"No known definition gives {figure} on {_describe(inputs)}", 1)], False
     rows.sort(key=lambda row: row[-1] != "as it is")

@@ -37,6 +37,11 @@ def gaps(vector: Vector) -> Any:
     return np.array([value is None for value in vector.values], dtype=bool)
 
 
+def incomplete(vectors: Sequence[Vector]) -> Any:
+    """Mark the places at which any of these vectors, all of one length, has a gap."""
+    return np.any([gaps(vector) for vector in vectors], axis=0)
+
+
 def _any_number(test: Callable[[Any], Any]) -> Callable[[Sequence[Vector]], bool]:
     return lambda vectors: any(vector.is_numeric and test(vector.values).any() for vector in vectors)
 
@@ -49,7 +54,7 @@ def _is_constant(vectors: Sequence[Vector]) -> bool:
 def _has_no_complete_pair(vectors: Sequence[Vector]) -> bool:
     if len({len(vector) for vector in vectors}) > 1:
         return False
-    return bool(np.any([gaps(vector) for vector in vectors], axis=0).all())
+    return bool(incomplete(vectors).all())
 
 
 _TRAITS: dict[str, Callable[[Sequence[Vector]], bool]] = {

@@ -27,7 +27,7 @@ class Witness(NamedTuple):
 
     @property
     def is_declared(self) -> bool:
-        return self.case.id.partition("[")[0] == self.difference.witness
+        return self.case.fixture_id == self.difference.witness
 
     def values(self) -> tuple[str, str]:
         """Write the two outcomes so that they read as different."""
@@ -61,7 +61,7 @@ def find_witnesses(
     by_size = sorted(zip(cases, answers, strict=True), key=lambda pair: pair[0].size)
     by_fixture: dict[str, list[tuple[Case, Outcome]]] = {}
     for case, answer in by_size:
-        by_fixture.setdefault(case.id.partition("[")[0], []).append((case, answer))
+        by_fixture.setdefault(case.fixture_id, []).append((case, answer))
 
     def find(difference: Choice) -> Witness | None:
         for case, answer in (*by_fixture.get(difference.witness, ()), *by_size):

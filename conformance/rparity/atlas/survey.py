@@ -32,7 +32,7 @@ KINDS = {
 
 def kinds_of(case: Case) -> set[str]:
     """Return the kinds of a case that has default options and means the same in Python."""
-    return set() if "[" in case.id or not R_ONLY_TAGS.isdisjoint(case.tags) else KINDS.keys() & case.tags
+    return set() if case.has_options or not R_ONLY_TAGS.isdisjoint(case.tags) else KINDS.keys() & case.tags
 
 
 def of_metric(metric: str) -> list[Reference]:

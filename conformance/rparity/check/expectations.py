@@ -49,7 +49,11 @@ def textbook(answered: Answered) -> Iterator[Result]:
     """The textbook call that is said to match a reference does so on ordinary input."""
     reference = answered.reference
     if call := textbook_call(reference.metric, reference.model.convention):
-        clean = [pair for id_, pair in answered.by_id().items() if "clean" in pair[0].tags and "[" not in id_]
+        clean = [
+            (case, answer)
+            for case, answer in answered.by_id().values()
+            if "clean" in case.tags and not case.has_options
+        ]
         for (case, answer), ours in zip(
             clean, execute(call, reference, [case for case, _ in clean]), strict=True
         ):

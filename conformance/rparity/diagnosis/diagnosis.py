@@ -184,10 +184,9 @@ class Diagnosis:
             if self._ask and self._probes_left and probe is not seen.case and len(probe.vectors[0]):
                 self._probes_left -= 1
                 expected, [got] = explanation.judge.predictor.predict(probe, {}), self._ask([probe])
-                answered = expected is not None and any(value == value for value in got.values)
                 if (
                     expected
-                    and answered
+                    and got.has_value
                     and explanation.needed(Observation(probe, expected, got)) is not None
                 ):
                     return id_

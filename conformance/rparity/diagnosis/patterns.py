@@ -38,7 +38,7 @@ class Pattern(NamedTuple):
 
 
 def _is_missing(outcome: Outcome) -> bool:
-    return outcome.error is None and bool(outcome.values) and all(value != value for value in outcome.values)
+    return outcome.error is None and bool(outcome.values) and not outcome.has_value
 
 
 def _candidates(subject: str, other: str) -> Iterator[Pattern]:

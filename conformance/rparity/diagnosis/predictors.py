@@ -12,7 +12,7 @@ from rparity.catalogue.choices import CHOICES, EPSILON_CHOICES, Choice, choice_o
 from rparity.catalogue.reference import Reference
 from rparity.notation import plain_name
 from rparity.prediction import convention_for, predict
-from rparity.traits import gaps
+from rparity.traits import incomplete
 from rparity_fixtures import Outcome
 
 _EPSILONS = (1e-15, 1e-12, 1e-10, 1e-9, 1e-8, 1e-7, float(np.finfo(np.float32).eps), 1e-6, 1e-5, 1e-3, 1.0)
@@ -73,7 +73,7 @@ def _filtered(case: Case, unwanted: Callable[[], Any], suffix: str) -> Case:
 
 
 def complete_pairs(case: Case) -> Case:
-    return _filtered(case, lambda: np.any([gaps(vector) for vector in case.vectors], axis=0), "~complete")
+    return _filtered(case, lambda: incomplete(case.vectors), "~complete")
 
 
 def nonzero_actuals(case: Case) -> Case:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from rparity import notation
 from rparity.reports.document import Block, Facts, Heading, Inline, Mono
 from rparity.reports.report import Cause, Result
-from rparity_fixtures import Outcome
 
 OWN_DATA, ORDINARY, EDGES, FORMS_GROUP = "your data", "ordinary inputs", "edges", "Python forms"
 SMALL_WITNESS = 16  # Values; a larger one is shrunk where that can be done.
@@ -18,10 +17,6 @@ class Finding(NamedTuple):
     witness: Result
 
 
-def _is_number(outcome: Outcome) -> bool:
-    return any(value == value for value in outcome.values)
-
-
 def _seriousness(finding: Finding) -> tuple[bool | int, ...]:
     groups = {result.group for result in finding.results}
     return (
@@ -29,8 +24,8 @@ def _seriousness(finding: Finding) -> tuple[bool | int, ...]:
         groups == {FORMS_GROUP},
         ORDINARY not in groups,
         finding.witness.got.fault is None,
-        not (_is_number(finding.witness.got) and finding.witness.expected.error is None),  # A wrong number.
-        not _is_number(finding.witness.got),
+        not (finding.witness.got.has_value and finding.witness.expected.error is None),  # A wrong number.
+        not finding.witness.got.has_value,
         -len(finding.results),
     )
 
@@ -38,7 +33,7 @@ def _seriousness(finding: Finding) -> tuple[bool | int, ...]:
 def _clarity(result: Result) -> tuple[bool | int, ...]:
     """Among small inputs prefer one cause, one oddity and a number on some side; then the smallest."""
     oddities = len({*result.case.tags} - {"clean", "real", "seeded", "data", "captured", "cases", "fuzz"})
-    numbers = _is_number(result.got) or _is_number(result.expected)
+    numbers = result.got.has_value or result.expected.has_value
     large = result.case.size > SMALL_WITNESS
     return result.group == FORMS_GROUP, large, len(result.causes), oddities, not numbers, result.case.size
 

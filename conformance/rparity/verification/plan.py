@@ -74,7 +74,7 @@ class Plan:
         return make_cases(fixtures, self._target.parameters, self.options)
 
     def _forms(self, shipped: Sequence[Case]) -> list[Case]:
-        bases = {case.id.partition("[")[0]: case for case in shipped}
+        bases = {case.fixture_id: case for case in shipped}
         return [
             replace(base, id=f"form/{name}", tags=("forms", name, *{"missing"} & {*base.tags}), form=name)
             for name, form in FORMS.items()

@@ -42,7 +42,7 @@ def _headline(results: Sequence[Result], problems: Sequence[str]) -> str:
     elif problems and not failing:
         lead = "an acceptance no longer applies. "
     text = "; ".join(parts) + "."
-    if not any(value == value for result in results for value in result.expected.values):
+    if not any(result.expected.has_value for result in results):
         text += " No number was compared."
     return lead + (text[0].upper() + text[1:] if lead else text)
 
