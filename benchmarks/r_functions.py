@@ -9,8 +9,8 @@ import numpy as np
 
 from errmetrics.r import RNG
 from rparity.catalogue import packages
-from rparity.prediction import as_python
-from rparity_fixtures import Vector
+from rparity.catalogue.prediction import as_python
+from rparity_fixtures import RValue
 from rparity_reference.session import RFunction, RSession, find_r_home
 from timing import r_seconds, row, seconds, series, table
 
@@ -24,24 +24,24 @@ print(min(timeit.repeat(lambda: [mae(vector(a), vector(p))[0] for a, p in pairs]
 
 def _inputs(n):
     generator = np.random.default_rng(0)
-    actual, predicted = map(Vector.of, series(n))
+    actual, predicted = map(RValue.of, series(n))
 
     def whole(highest, size=n):
-        return Vector.of(generator.integers(0, highest + 1, size))
+        return RValue.of(generator.integers(0, highest + 1, size))
 
     def queries():
-        return Vector.of([whole(50, 10) for _ in range(n // 10)], "list")
+        return RValue.of([whole(50, 10) for _ in range(n // 10)], "list")
 
     return {
         "pairs": {"actual": actual, "predicted": predicted},
         "vectors": {"actual": actual},
-        "rounding": {"actual": actual, "digits": Vector.of_option(2)},
-        "scores": {"actual": whole(1), "predicted": Vector.of(generator.random(n))},
+        "rounding": {"actual": actual, "digits": RValue.of_option(2)},
+        "scores": {"actual": whole(1), "predicted": RValue.of(generator.random(n))},
         "labels": {"actual": whole(1), "predicted": whole(1)},
         "ratings": {"actual": whole(5), "predicted": whole(5)},
-        "kappas": {"actual": Vector.of(generator.random(n))},
-        "ranking": {"k": Vector.of_option(10), "actual": whole(n), "predicted": whole(n)},
-        "rankings": {"k": Vector.of_option(10), "actual": queries(), "predicted": queries()},
+        "kappas": {"actual": RValue.of(generator.random(n))},
+        "ranking": {"k": RValue.of_option(10), "actual": whole(n), "predicted": whole(n)},
+        "rankings": {"k": RValue.of_option(10), "actual": queries(), "predicted": queries()},
     }
 
 
@@ -77,7 +77,7 @@ def random_numbers(n=10**6):
             row(
                 f"`{code}`",
                 seconds(ours),
-                {"R": r_seconds(session, code, {"n": Vector.of_option(n)})},
+                {"R": r_seconds(session, code, {"n": RValue.of_option(n)})},
                 target,
             )
 
@@ -95,7 +95,7 @@ def live():
     with RSession() as session:
 
         def ours():
-            calls = [{"actual": Vector.of(a), "predicted": Vector.of(p)} for a, p in pairs]
+            calls = [{"actual": RValue.of(a), "predicted": RValue.of(p)} for a, p in pairs]
             return list(session.answer(RFunction("mae", "Metrics"), calls))
 
         ours()

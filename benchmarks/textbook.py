@@ -9,7 +9,7 @@ from sklearn import metrics as sklearn
 from utilsforecast import evaluation, losses
 
 import errmetrics
-from rparity_fixtures import Vector
+from rparity_fixtures import RValue
 from rparity_reference.session import RSession
 from timing import cells, extra_megabytes, r_seconds, row, seconds, series, table
 
@@ -66,7 +66,7 @@ def large(n=10**7):
                     seconds(partial(idiom, frame["a"], frame["p"])),
                     seconds(partial(frame.select, expression)),
                 )
-                peers["R"] = r_seconds(session, IN_R[name], {"a": Vector.of(a), "p": Vector.of(p)})
+                peers["R"] = r_seconds(session, IN_R[name], {"a": RValue.of(a), "p": RValue.of(p)})
             if name in SKLEARN:
                 peers["scikit-learn"] = seconds(partial(SKLEARN[name], a, p))
             row(f"`{name}`", seconds(partial(ours, a, p)), peers, 2 if name in TARGETED else None)

@@ -3,9 +3,9 @@
 import pytest
 
 from rparity.catalogue import REFERENCES
-from rparity.check.run import gather
-from rparity.check.summary import summarise
-from rparity.mode import Mode
+from rparity.commands.check.run import gather
+from rparity.commands.check.summary import summarise
+from rparity.oracles.mode import Mode
 from rparity_reference.session import RFunction, RSession
 
 

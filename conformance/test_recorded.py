@@ -7,7 +7,7 @@ import pytest
 from rparity.catalogue import REFERENCES
 from rparity.catalogue.choices import DIFFERENCES, all_differences
 from rparity.catalogue.examples import EXAMPLES
-from rparity.check.run import gather
+from rparity.commands.check.run import gather
 
 evidence = cache(gather)
 DECLARED = [

@@ -133,7 +133,7 @@ def _fate(mutant: Mutant | None) -> int:
         load = loader.get_code
         loader.get_code = lambda self, name: code if Path(self.path).resolve() == path else load(self, name)
     from rparity.catalogue import REFERENCES
-    from rparity.check.run import gather
+    from rparity.commands.check.run import gather
 
     checks = (gather([name]) for name in REFERENCES)
     if any(found.problems or any(r.status != "match" for r in found.results) for found in checks):

@@ -10,14 +10,14 @@ import subprocess
 import pytest
 
 from manual import ROOT
-from rparity.answers import Recorded
-from rparity.atlas.site import write_markdown, write_site
-from rparity.atlas.survey import Survey
-from rparity.cases import fixtures_of, make_cases
 from rparity.catalogue import REFERENCES
+from rparity.catalogue.cases import fixtures_of, make_cases
 from rparity.catalogue.metrics import METRICS
-from rparity.comparison import agree
-from rparity.recipes import exact_call, execute, textbook_call
+from rparity.catalogue.recipes import exact_call, execute, textbook_call
+from rparity.commands.atlas.site import write_markdown, write_site
+from rparity.commands.atlas.survey import Survey
+from rparity.core.comparison import agree
+from rparity.oracles.answers import Recorded
 from rparity_fixtures import CouldNotCheck
 
 # Opens each page in a frame as wide as a phone, follows every link, and notes whatever is wrong.

@@ -12,9 +12,8 @@ import pytest
 
 from errmetrics import r
 from errmetrics.r import arithmetic
-from rparity import cases
-from rparity.catalogue import REFERENCES
-from rparity_fixtures import Outcome, Vector, suite
+from rparity.catalogue import REFERENCES, cases
+from rparity_fixtures import Outcome, RValue, suite
 from rparity_reference.recording import SHIPPED, Recording
 from rparity_reference.session import find_r_home
 
@@ -99,7 +98,7 @@ def test_a_missing_recording_fails(rparity, recordings):
 
 def test_a_changed_fixture_fails(rparity, monkeypatch):
     first, *rest = suite("pairs")
-    nudged = Vector.of(np.nextafter(first.inputs["actual"].values, np.inf))
+    nudged = RValue.of(np.nextafter(first.inputs["actual"].values, np.inf))
     monkeypatch.setattr(
         cases, "suite", lambda _: [first._replace(inputs={**first.inputs, "actual": nudged}), *rest]
     )

@@ -2,16 +2,16 @@ import math
 
 import pytest
 
-from rparity.cases import Case
 from rparity.catalogue.metrics import METRICS
-from rparity.comparison import agree, unknown_terms
-from rparity_fixtures import NA, Outcome, Vector
+from rparity.core.case import Case
+from rparity.core.comparison import agree, unknown_terms
+from rparity_fixtures import NA, Outcome, RValue
 
 ERROR, HANG = Outcome(error="x"), Outcome(error="x", fault="hangs")
 
 
 def case_of(*vectors):
-    return Case("case", dict(zip("ap", map(Vector.of, vectors), strict=True)), ("a", "p"))
+    return Case("case", dict(zip("ap", map(RValue.of, vectors), strict=True)), ("a", "p"))
 
 
 def values(*numbers, names=None):

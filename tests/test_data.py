@@ -12,10 +12,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from rparity.data import table
-from rparity.data.table import read_groups
+from rparity.inputs.tables import table
+from rparity.inputs.tables.table import read_groups
 from rparity_fixtures import CouldNotCheck
-from rparity_fixtures.vector import encode_number
+from rparity_fixtures.value import encode_number
 from rparity_reference.session import find_r_home
 
 pytestmark = pytest.mark.usefixtures("project")

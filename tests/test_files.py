@@ -11,12 +11,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from rparity.cases import make_cases
+from rparity.catalogue.cases import make_cases
 from rparity.catalogue.reference import ACTUAL_FIRST
-from rparity.traits import TAGS, traits
-from rparity_fixtures import NA, CouldNotCheck, Fixture, Vector, files, read_fixtures, suite, write_fixtures
+from rparity.core.traits import TAGS, traits
+from rparity_fixtures import NA, CouldNotCheck, Fixture, RValue, files, read_fixtures, suite, write_fixtures
 from rparity_fixtures.fixture import DATA
-from rparity_fixtures.vector import encode_number
+from rparity_fixtures.value import encode_number
 from rparity_reference.recording import SHIPPED, Recording
 from rparity_reference.session import RFunction, RSession
 
@@ -50,7 +50,7 @@ def test_tags_say_what_is_in_the_pairs():
     st.lists(st.floats(allow_nan=False) | st.sampled_from([NA, math.nan])), st.lists(st.none() | st.text())
 )
 def test_vectors_survive_a_file_bit_for_bit(tmp_path, numbers, texts):
-    inputs = {"x": Vector.of(numbers), "y": Vector.of([Vector.of(texts, "character")], "list")}
+    inputs = {"x": RValue.of(numbers), "y": RValue.of([RValue.of(texts, "character")], "list")}
     write_fixtures(tmp_path / "f.json", [Fixture("id", inputs)])
     assert read_fixtures(tmp_path / "f.json")[0].inputs == inputs
 
@@ -165,7 +165,7 @@ def test_jsonlite_reads_the_fixtures_exactly(name):
     }"""
     with RSession() as session:
         [read] = session.answer(
-            RFunction("read", code=code), [{"path": Vector.of_option(str(DATA / f"{name}.json"))}]
+            RFunction("read", code=code), [{"path": RValue.of_option(str(DATA / f"{name}.json"))}]
         )
     ours = [
         entry for fixture in suite(name) for vector in fixture.inputs.values() for entry in entries(vector)

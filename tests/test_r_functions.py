@@ -9,12 +9,12 @@ import pyarrow as pa
 import pytest
 
 from errmetrics import r
-from rparity.answers import Recorded
-from rparity.cases import recorded_cases
 from rparity.catalogue import REFERENCES
-from rparity.comparison import identical
-from rparity.prediction import predict, python_answers
-from rparity_fixtures import Vector
+from rparity.catalogue.cases import recorded_cases
+from rparity.catalogue.prediction import predict, python_answers
+from rparity.core.comparison import identical
+from rparity.oracles.answers import Recorded
+from rparity_fixtures import RValue
 from rparity_reference.session import RFunction, RSession
 
 MIRRORED = [reference for reference in REFERENCES.values() if reference.mirror]
@@ -111,7 +111,7 @@ def test_long_vectors_agree_with_r():
                 and "log" not in reference.metric
                 and "sle" not in reference.metric
             ):
-                arguments = {name: Vector.of(inputs[role]) for name, role in reference.parameters.items()}
+                arguments = {name: RValue.of(inputs[role]) for name, role in reference.parameters.items()}
                 [theirs] = session.answer(RFunction(reference.function, reference.label), [arguments])
                 ours = reference.mirror(*(vector.values for vector in arguments.values()))
                 np.testing.assert_allclose(

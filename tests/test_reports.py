@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from rparity import progress
+from rparity.core import progress
 
 HOSTILE = '<script>alert(1)</script> | `x` [a](b) *b* =SUM(A1) ]]> &amp; "q" \x1b[2J'
 COMMAND = "verify port.py:f --against Metrics::mae --data data.csv --actual y --predicted f --by g"

@@ -6,12 +6,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rparity.mode import RECORDED, Mode
+from rparity.commands.verify.plan import Plan
+from rparity.commands.verify.run import open_target, run
+from rparity.commands.verify.settings import Pair, project_root, read_pair, required_pairs, with_acceptances
+from rparity.oracles.mode import RECORDED, Mode
 from rparity.ports.port import name_of
 from rparity.reports.report import Report
-from rparity.verification.plan import Plan
-from rparity.verification.run import open_target, run
-from rparity.verification.settings import Pair, project_root, read_pair, required_pairs, with_acceptances
 from rparity_fixtures import CouldNotCheck
 
 PortLike = str | Callable[..., Any]

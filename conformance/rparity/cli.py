@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rparity.arguments import VERIFY_SETTINGS, parser
+from rparity.commands.arguments import VERIFY_SETTINGS, parser
 
 if TYPE_CHECKING:
-    from rparity.mode import Mode
+    from rparity.oracles.mode import Mode
     from rparity.reports.document import Block
     from rparity.reports.report import Report
 
@@ -34,7 +34,7 @@ def _reason(error: BaseException) -> str:
 
 
 def _mode(given: argparse.Namespace) -> "Mode":
-    from rparity.mode import Mode
+    from rparity.oracles.mode import Mode
 
     return Mode(given.live, given.fuzz, given.seed, given.r_library)
 
@@ -90,8 +90,8 @@ def _lines(lines: Sequence[str]) -> int:
 
 
 def _check(given: argparse.Namespace) -> int:
-    from rparity.check.run import gather
-    from rparity.check.summary import summarise
+    from rparity.commands.check.run import gather
+    from rparity.commands.check.summary import summarise
     from rparity_reference.recording import SHIPPED
 
     recordings = given.recordings or SHIPPED
@@ -99,7 +99,7 @@ def _check(given: argparse.Namespace) -> int:
 
 
 def _record(given: argparse.Namespace) -> int:
-    from rparity.record import record
+    from rparity.commands.record import record
     from rparity_reference.recording import SHIPPED
 
     return _lines(record(given.names, given.r_library, given.output or SHIPPED, given.timeout))
@@ -108,8 +108,8 @@ def _record(given: argparse.Namespace) -> int:
 def _verify(given: argparse.Namespace) -> int:
     from msgspec.structs import replace
 
-    from rparity.verification import settings
-    from rparity.verification.run import run_or_explain
+    from rparity.commands.verify import settings
+    from rparity.commands.verify.run import run_or_explain
     from rparity_fixtures import CouldNotCheck
 
     stated: dict[str, Any] = {name: value for name in VERIFY_SETTINGS if (value := getattr(given, name))}
@@ -131,7 +131,7 @@ def _verify(given: argparse.Namespace) -> int:
 
 
 def _capture(given: argparse.Namespace) -> int:
-    from rparity.capture import capture
+    from rparity.commands.capture import capture
 
     return _lines(
         capture(given.script, given.function, given.args, given.output, given.r_library, given.timeout)
@@ -139,26 +139,26 @@ def _capture(given: argparse.Namespace) -> int:
 
 
 def _diff(given: argparse.Namespace) -> int:
-    from rparity.drift import diff
+    from rparity.commands.diff import diff
 
     return _report(given, lambda: [diff(given.old, given.new)])
 
 
 def _explain(given: argparse.Namespace) -> int:
-    from rparity.atlas.explain import explain
+    from rparity.commands.atlas.explain import explain
 
     return _page(given, explain(given.name))
 
 
 def _identify(given: argparse.Namespace) -> int:
-    from rparity.identify import identify
+    from rparity.commands.identify import identify
 
     return _page(given, *identify(given.port, given.call, given.port_options, given.timeout))
 
 
 def _compare(given: argparse.Namespace) -> int:
-    from rparity.compare import compare, find
-    from rparity.data.table import read_groups
+    from rparity.commands.compare import compare, find
+    from rparity.inputs.tables.table import read_groups
 
     columns = {"actual": given.actual, "predicted": given.predicted}
     inputs = read_groups(given.file, columns, None, given.sheet, given.decimal)[""]
@@ -168,7 +168,7 @@ def _compare(given: argparse.Namespace) -> int:
 
 
 def _atlas(given: argparse.Namespace) -> int:
-    from rparity.atlas.site import write_markdown, write_site
+    from rparity.commands.atlas.site import write_markdown, write_site
 
     return _lines([(write_markdown if given.format == "markdown" else write_site)(given.folder)])
 

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from rparity_fixtures import Arguments, Vector
-from rparity_fixtures.vector import RType
+from rparity_fixtures import Arguments, RValue
+from rparity_fixtures.value import RType
 
 R_TYPES: dict[RType, int] = {"logical": 10, "integer": 13, "double": 14, "character": 16, "list": 19}
 NA_INTEGER = -(2**31)
@@ -38,7 +38,7 @@ def _names(names: tuple[str, ...]) -> bytes:
     return tag + _two(R_TYPES["character"], len(names)) + labels + _one(_END)
 
 
-def _add(parts: list[Any], vector: Vector) -> None:
+def _add(parts: list[Any], vector: RValue) -> None:
     values = vector.values
     parts.append(_two(R_TYPES[vector.type], len(values)))
     if vector.type == "double":

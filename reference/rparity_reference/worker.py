@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rparity_fixtures import NA, Outcome, Vector
+from rparity_fixtures import NA, Outcome, RValue
 from rparity_reference.packing import NA_INTEGER, R_TYPES
 
 _TYPES = {code: name for name, code in R_TYPES.items()}
@@ -59,14 +59,14 @@ class _Bridge:
             case _:
                 return np.array(value.memoryview()).ravel().tolist() if len(value) else []
 
-    def _vector(self, value: Any) -> Vector:
+    def _vector(self, value: Any) -> RValue:
         type_ = _TYPES[int(value.typeof)]
         if type_ == "list":
-            return Vector.of(map(self._vector, value), type_)
+            return RValue.of(map(self._vector, value), type_)
         entries = self._plain(value)
         if type_ in ("integer", "logical"):
             entries = [None if entry == NA_INTEGER else entry for entry in entries]
-        return Vector.of(entries, type_)
+        return RValue.of(entries, type_)
 
     def capture(self, arguments: tuple[Any, ...]) -> Any:
         calls = []

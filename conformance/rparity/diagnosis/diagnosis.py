@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
-from rparity.cases import Case
 from rparity.catalogue.choices import Choice
-from rparity.comparison import agree, by_name
+from rparity.core.case import Case
+from rparity.core.comparison import agree, by_name
+from rparity.core.result import Cause
 from rparity.diagnosis.hypothesis import Hypothesis, Judge, Observation, reduced
 from rparity.diagnosis.output import OUTPUT_FIELDS
 from rparity.diagnosis.patterns import Pattern, find_patterns
 from rparity.diagnosis.predictors import OneName, Predictor, complete_pairs, nonzero_actuals, part
 from rparity.diagnosis.search import Search, is_clean
-from rparity.reports.report import Cause
 from rparity_fixtures import Outcome
 
 UNEXPLAINED = "unexplained"

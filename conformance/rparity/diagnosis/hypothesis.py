@@ -5,12 +5,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from rparity.cases import Case
 from rparity.catalogue.choices import Choice
-from rparity.comparison import RELATIVE, agree
+from rparity.core.case import Case
+from rparity.core.comparison import RELATIVE, agree
 from rparity.diagnosis import output
 from rparity.diagnosis.predictors import Predictor, scaled
-from rparity_fixtures import Outcome, Vector
+from rparity_fixtures import Outcome, RValue
 
 Hypothesis: TypeAlias = Mapping[str, Choice]  # At most one change for each field.
 
@@ -91,7 +91,7 @@ class Judge:
         if not all(vector.is_numeric and not vector.scalar for vector in vectors):
             return False
         with np.errstate(all="ignore"):
-            case = seen.case.with_vectors(Vector.of(vector.values.astype(np.float32)) for vector in vectors)
+            case = seen.case.with_vectors(RValue.of(vector.values.astype(np.float32)) for vector in vectors)
         expected = self._predict(case, frozenset())
         narrowed = expected and self.prediction(Observation(case, expected, seen.got), hypothesis)
         return narrowed is not None and agree(narrowed, seen.got, self._cancelling, case, relative)

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from rparity.core.result import Cause
+from rparity.core.traits import traits
 from rparity.diagnosis.hypothesis import Observation
 from rparity.diagnosis.search import is_clean
-from rparity.reports.report import Cause
-from rparity.traits import traits
 from rparity_fixtures import Outcome
 
 # By trait, the broadest first: the stem of its cause ids, and its name in a sentence.

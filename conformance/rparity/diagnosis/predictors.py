@@ -7,13 +7,14 @@ from typing import Any, Protocol
 import numpy as np
 
 from errmetrics.r.convention import Convention
-from rparity.cases import Case
 from rparity.catalogue.choices import CHOICES, EPSILON_CHOICES, Choice, choice_of
+from rparity.catalogue.prediction import convention_for, predict
 from rparity.catalogue.reference import Reference
-from rparity.notation import plain_name
-from rparity.prediction import convention_for, predict
-from rparity.traits import incomplete
+from rparity.core.case import Case
+from rparity.core.notation import plain_name
+from rparity.core.traits import incomplete
 from rparity_fixtures import Outcome
+from rparity_fixtures.classes import take_rows
 
 _EPSILONS = (1e-15, 1e-12, 1e-10, 1e-9, 1e-8, 1e-7, float(np.finfo(np.float32).eps), 1e-6, 1e-5, 1e-3, 1.0)
 
@@ -69,7 +70,7 @@ def modelled(reference: Reference) -> Callable[[Case], Predictor]:
 def _filtered(case: Case, unwanted: Callable[[], Any], suffix: str) -> Case:
     if len({len(vector) for vector in case.vectors}) != 1 or not (marks := unwanted()).any():
         return case
-    return case.with_vectors((vector.take((~marks).nonzero()[0]) for vector in case.vectors), suffix)
+    return case.with_vectors((take_rows(vector, (~marks).nonzero()[0]) for vector in case.vectors), suffix)
 
 
 def complete_pairs(case: Case) -> Case:

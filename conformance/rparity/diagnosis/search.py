@@ -6,8 +6,8 @@ It grows a step at a time. Each step takes an unexplained case and tries up to t
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from rparity.cases import Case
 from rparity.catalogue.choices import CHOICES, EPSILON_CHOICES, Choice
+from rparity.core.case import Case
 from rparity.diagnosis import output
 from rparity.diagnosis.hypothesis import Hypothesis, Judge, Observation, extended, reduced
 

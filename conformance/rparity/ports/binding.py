@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from rparity.cases import R_ONLY_TAGS, Case
-from rparity.notation import plain_name
+from rparity.core.case import R_ONLY_TAGS, Case
+from rparity.core.notation import plain_name
 from rparity_fixtures import CouldNotCheck
 
 _USUAL_NAMES = {

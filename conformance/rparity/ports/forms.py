@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rparity.reports.report import Cause
+from rparity.core.result import Cause
 
 
 def _column(values: Any) -> Any:

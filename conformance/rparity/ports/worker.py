@@ -18,7 +18,7 @@ import numpy as np
 from rparity.ports.binding import Parameter, PortCall
 from rparity.ports.forms import FORMS
 from rparity.ports.results import as_outcome
-from rparity_fixtures import Outcome, Vector
+from rparity_fixtures import Outcome, RValue
 from rparity_fixtures.errors import suggestion
 
 
@@ -51,7 +51,7 @@ def _parameters(function: Callable[..., Any]) -> list[Parameter]:
 
 
 def _argument(value: Any, typed: bool) -> Any:
-    if not isinstance(value, Vector):
+    if not isinstance(value, RValue):
         return value
     if value.scalar:
         return value.plain()

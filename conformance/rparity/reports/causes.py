@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from rparity import notation
+from rparity.core import notation
+from rparity.core.result import Cause, Result
 from rparity.reports.document import Block, Facts, Heading, Inline, Mono
-from rparity.reports.report import Cause, Result
 
 OWN_DATA, ORDINARY, EDGES, FORMS_GROUP = "your data", "ordinary inputs", "edges", "Python forms"
 SMALL_WITNESS = 16  # Values; a larger one is shrunk where that can be done.

@@ -3,19 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING
 
-from rparity import notation
-from rparity.cases import Case
+from rparity.core.result import Cause, Result
 from rparity.reports import text
 from rparity.reports.document import Banner, Block
 from rparity_fixtures import Outcome
 
 if TYPE_CHECKING:
     import pandas as pd
-
-# "refused" is a Python-only form that the port did not take, which is no mismatch.
-Status: TypeAlias = Literal["match", "mismatch", "accepted", "refused"]
 
 
 class Verdict(IntEnum):
@@ -28,35 +24,6 @@ class Verdict(IntEnum):
     @property
     def label(self) -> str:
         return self.name.replace("_", " ")
-
-
-class Result(NamedTuple):
-    id: str
-    group: str
-    case: Case
-    expected: Outcome
-    got: Outcome
-    status: Status
-    causes: tuple[str, ...] = ()
-
-    def describe(self) -> str:
-        expected, got = notation.contrast(self.expected, self.got)
-        if expected == got and bool(self.expected.warnings) != bool(self.got.warnings):
-            got += " with a warning" if self.got.warnings else " without the warning"
-        because = f" ({', '.join(self.causes)})" if self.causes else ""
-        return (
-            f"{self.id}: expected {expected}, got {got}{because}, on {notation.inputs(self.case.arguments)}"
-        )
-
-
-class Cause(NamedTuple):
-    """Only a cause that predicts the outcomes it covers is `acceptable`. `ties` fit them equally well."""
-
-    id: str
-    sentence: str
-    fix: str
-    acceptable: bool = True
-    ties: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,0 +1,104 @@
+"""Python's side of a reference: its model under any convention, and its mirror in errmetrics.r."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from errmetrics.r import RWarning
+from errmetrics.r.convention import Convention
+from errmetrics.r.model import Call
+from errmetrics.r.vectors import RVector, list_of
+from rparity.catalogue.reference import Reference
+from rparity.core.case import Case
+from rparity_fixtures import Outcome, RValue
+
+_NA_RM = ("na.rm", "na_rm")
+
+
+def _as_r(vector: RValue) -> Any:
+    if vector.scalar:
+        return vector.plain()
+    if vector.type == "list":
+        return list_of([_as_r(member) for member in vector.values])
+    return RVector(vector.values if vector.is_numeric else np.array(vector.values, dtype=object), vector.type)  # type: ignore[arg-type]
+
+
+def _outcome(value: Any, warned: Iterable[str] = ()) -> Outcome:
+    values = tuple(value.tolist()) if isinstance(value, np.ndarray) and value.ndim else (float(value),)
+    return Outcome(values, warnings=tuple(warned))
+
+
+def convention_for(reference: Reference, case: Case) -> Convention:
+    for name in _NA_RM:
+        if name in case.arguments:
+            return reference.model.rules(bool(case.arguments[name].plain()))
+    return reference.model.convention
+
+
+def predict(reference: Reference, case: Case, convention: Convention | None = None) -> Outcome:
+    """Return what the reference's formula gives under `convention`, by default the reference's own."""
+    options = {
+        name.replace(".", "_"): _as_r(value)
+        for name, value in case.arguments.items()
+        if name not in case.data and name not in _NA_RM
+    }
+    call = Call(convention or convention_for(reference, case))
+    try:
+        value = call.run(reference.model.formula, [_as_r(vector) for vector in case.vectors], options)
+    except ValueError as error:
+        return Outcome(error=str(error))
+    except (TypeError, AttributeError) as error:  # Arguments that the formula was not written for.
+        return Outcome(error=f"{type(error).__name__}: {error}", fault="crashes")
+    return _outcome(value, call.warnings)
+
+
+def as_python(vector: RValue) -> Any:
+    """Return a vector as a user would pass it to errmetrics.r."""
+    if vector.scalar:
+        return vector.plain()
+    if vector.type == "double":
+        return vector.values
+    if vector.type == "list":
+        return [as_python(member) for member in vector.values]
+    if vector.type == "character":
+        return list(vector.values)
+    cast = int if vector.type == "integer" else bool
+    if np.isnan(vector.values).all():  # A list of None alone would not say its type.
+        return np.ma.masked_all(len(vector), cast)
+    return [cast(value) if value == value else None for value in vector.values.tolist()]
+
+
+def call_each(function: Callable[[Case], Any], cases: Iterable[Case]) -> list[Outcome]:
+    """Run our own Python on each case. Only ValueError is a refusal; anything else it raises is a fault."""
+    outcomes = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("always", RWarning)
+        for case in cases:
+            caught.clear()
+            try:
+                outcomes.append(_outcome(function(case), (str(warning.message) for warning in caught)))
+            except Exception as error:
+                fault = None if isinstance(error, ValueError) else "crashes"
+                outcomes.append(Outcome(error=f"{type(error).__name__}: {error}", fault=fault))
+    return outcomes
+
+
+def python_answers(reference: Reference, cases: Iterable[Case]) -> list[Outcome]:
+    """Return the answers of the public function in errmetrics.r, or else of the model."""
+    if (mirror := reference.mirror) is None:
+        return [predict(reference, case) for case in cases]
+
+    def call(case: Case) -> Any:
+        # Data go by position and options by name, which proves R's order and R's names.
+        given = [as_python(case.arguments[name]) for name in reference.parameters if name in case.arguments]
+        options = {
+            name.replace(".", "_"): as_python(value)
+            for name, value in case.arguments.items()
+            if name not in reference.parameters
+        }
+        return mirror(*given, **options)
+
+    return call_each(call, cases)

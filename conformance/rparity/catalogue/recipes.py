@@ -1,0 +1,48 @@
+"""The errmetrics calls that reproduce a reference. They are shown as text, and that very text is executed."""
+
+from collections.abc import Iterable
+
+import errmetrics
+import errmetrics.r
+from errmetrics.r.convention import Convention
+from rparity.catalogue.metrics import METRICS
+from rparity.catalogue.prediction import as_python, call_each
+from rparity.catalogue.reference import Reference
+from rparity.core.case import Case
+from rparity_fixtures import Outcome
+
+_MISSING = {"drop": "drop", "refuse": "raise", "refuse-anyway": "raise"}
+
+
+def textbook_call(metric: str, rules: Convention) -> str | None:
+    """Return the textbook call that agrees with a convention on ordinary input, if there is one."""
+    if not METRICS[metric].latex or rules.square_misplaced:
+        return None
+    arguments = ["predicted", "actual"] if rules.swapped else ["actual", "predicted"]
+    arguments += [f'by="{rules.normaliser}"'] * (metric in ("nmae", "nrmse"))
+    arguments += ["percent=True"] * rules.percent
+    arguments += [f'missing="{_MISSING.get(rules.missing)}"'] * (rules.missing in _MISSING)
+    return f"{'-' * rules.negated}errmetrics.{metric}({', '.join(arguments)}){' / 2' * rules.halved}"
+
+
+def exact_call(reference: Reference) -> str | None:
+    """Return the call that agrees with the reference on every input, if there is one."""
+    if reference.mirror is None:
+        return reference.exact_call or None
+    module = reference.label.lower().replace("@", "_").replace(".", "_") if reference.package else "base"
+    inputs = [role for role in reference.parameters.values() if role != "weights"]
+    return f"errmetrics.r.{module}.{reference.mirror.__name__}({', '.join(inputs)})"
+
+
+def execute(call: str, reference: Reference, cases: Iterable[Case]) -> list[Outcome]:
+    code = compile(call, "<recipe>", "eval")
+
+    def run(case: Case) -> object:
+        inputs = {
+            role: as_python(case.arguments[name])
+            for name, role in reference.parameters.items()
+            if name in case.arguments
+        }
+        return eval(code, {"errmetrics": errmetrics}, inputs)
+
+    return call_each(run, cases)

@@ -1,0 +1,60 @@
+"""`rparity explain`: one card from the atlas, by name."""
+
+from rparity.catalogue import REFERENCES
+from rparity.catalogue.choices import CHOICES, DIFFERENCES, all_differences
+from rparity.catalogue.metrics import ALIASES, TEXTBOOK_METRICS
+from rparity.commands.atlas import lists
+from rparity.commands.atlas.cards import difference_card, function_card
+from rparity.commands.atlas.metric_page import metric_page
+from rparity.commands.atlas.survey import Survey, of_metric
+from rparity.diagnosis.output import FLOAT32, FRACTION, SIGN
+from rparity.reports.document import Block, Facts, Heading, Paragraph
+from rparity_fixtures.errors import CouldNotCheck, suggestion
+
+_OTHER_CHOICES = CHOICES | {choice.id: choice for choice in (FLOAT32, FRACTION, SIGN)}
+
+
+def _listing() -> list[Block]:
+    kinds = [
+        (kind, ", ".join(item.id for item in DIFFERENCES.values() if item.kind == kind))
+        for kind in lists.KINDS_OF_DIFFERENCE
+    ]
+    return [
+        Heading("Metrics"),
+        lists.metrics_table(),
+        Heading("Functions, named as package::function"),
+        lists.functions_by_package(),
+        Heading("Differences"),
+        Facts(kinds),
+    ]
+
+
+def explain(name: str | None) -> list[Block]:
+    if name is None:
+        return _listing()
+    wanted = ALIASES.get(name.lower(), name.lower())
+    if wanted in TEXTBOOK_METRICS:
+        return metric_page(Survey(of_metric(wanted)), wanted)
+    if difference := DIFFERENCES.get(wanted):
+        return difference_card(
+            Survey(item for item in REFERENCES.values() if difference in all_differences(item)), difference
+        )
+    if choice := _OTHER_CHOICES.get(wanted):
+        return [Heading(choice.id, 1), Paragraph(f"A cause that verify names: the port {choice.does}.")]
+    if references := [
+        item
+        for item in REFERENCES.values()
+        if wanted in (item.name.lower(), item.function.lower(), item.label.lower())
+    ]:
+        survey = Survey(references)
+        return [block for reference in references for block in function_card(survey, reference)]
+    known = [
+        *TEXTBOOK_METRICS,
+        *_OTHER_CHOICES,
+        *REFERENCES,
+        *(item.function for item in REFERENCES.values()),
+    ]
+    raise CouldNotCheck(
+        f"Nothing is called {name!r}.{suggestion(name, known)} `rparity explain` lists every name; a cause "
+        "that it lacks is described where a report names it."
+    )

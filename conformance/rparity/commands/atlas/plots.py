@@ -1,0 +1,101 @@
+"""Plots, computed by errmetrics. Lines differ by dash and carry their own labels, so colour is not needed."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+import errmetrics
+from rparity.core.notation import number, vector
+from rparity.reports.document import Figure
+from rparity.reports.html import template
+from rparity_fixtures import RValue, suite
+
+_LEFT, _RIGHT, _TOP, _BOTTOM = 62, 352, 16, 250
+_DASHES = ("none", "9 5", "2 4")
+
+
+def _log_log(
+    xs: Any, lines: Mapping[str, Sequence[float]], x_label: str, y_label: str, caption: str
+) -> Figure:
+    def axis(values: Any, start: float, end: float) -> tuple[Any, list[tuple[float, str]]]:
+        low, high = math.floor(np.log10(np.min(values))), math.ceil(np.log10(np.max(values)))
+
+        def place(value: Any) -> Any:
+            return np.round(start + (np.log10(value) - low) / (high - low) * (end - start), 1)
+
+        return place, [(place(10.0**power), number(10.0**power)) for power in range(low, high + 1)]
+
+    (across, x_ticks), (up, y_ticks) = (
+        axis(xs, *((_LEFT, _RIGHT) if xs[0] < xs[-1] else (_RIGHT, _LEFT))),
+        axis(list(lines.values()), _BOTTOM, _TOP),
+    )
+    drawn = [
+        {
+            "label": label,
+            "dash": dash,
+            "end": up(ys[-1]),
+            "points": " ".join(f"{x},{y}" for x, y in zip(across(xs), up(ys), strict=True)),
+        }
+        for (label, ys), dash in zip(lines.items(), _DASHES, strict=True)
+    ]
+    floor = -math.inf
+    for line in sorted(drawn, key=lambda line: line["end"]):  # Keep the labels apart.
+        floor = line["end"] = max(line["end"], floor + 16)
+    frame = {"left": _LEFT, "right": _RIGHT, "top": _TOP, "bottom": _BOTTOM}
+    labels = {"x_label": x_label, "y_label": y_label, "caption": caption}
+    return Figure(
+        template("plot.svg").render(lines=drawn, x_ticks=x_ticks, y_ticks=y_ticks, **frame, **labels), caption
+    )
+
+
+def _inputs(fixture_id: str) -> tuple[Any, Any]:
+    inputs = next(fixture for fixture in suite("pairs") if fixture.id == fixture_id).inputs
+    return inputs["actual"].values, inputs["predicted"].values
+
+
+def mape_near_zero() -> Figure:
+    actual, predicted = _inputs("four-points")
+    firsts, error = np.geomspace(10, 0.001, 41), predicted[0] - actual[0]
+    lines = {
+        label: [metric([first, *actual[1:]], [first + error, *predicted[1:]]) for first in firsts]
+        for label, metric in (
+            ("MAPE", errmetrics.mape),
+            ("sMAPE", errmetrics.smape),
+            ("WAPE", errmetrics.wape),
+        )
+    }
+    ends = ", ".join(
+        f"{label} goes from {number(ys[0], 3)} to {number(ys[-1], 3)}" for label, ys in lines.items()
+    )
+    caption = (
+        f"The first actual of {vector(RValue.of(actual))} falls from {number(firsts[0])} to "
+        f"{number(firsts[-1])} while its error stays {number(error)}: {ends}. Both axes are logarithmic."
+    )
+    return _log_log(firsts, lines, "The first actual, falling", "Metric, as a fraction", caption)
+
+
+def nmae_on_skewed_data() -> Figure:
+    actual, predicted = _inputs("skewed")
+    lasts, error = np.geomspace(10, 1000, 41), predicted[-1] - actual[-1]
+    normalisers: Any = ("iqr", "mean", "range")
+    lines = {
+        f"by {by}": [
+            errmetrics.nmae([*actual[:-1], last], [*predicted[:-1], last + error], by=by) for last in lasts
+        ]
+        for by in normalisers
+    }
+    ends = ", ".join(f"{label} from {number(ys[0], 3)} to {number(ys[-1], 3)}" for label, ys in lines.items())
+    caption = (
+        f"The largest actual of {vector(RValue.of(actual))} grows from {number(lasts[0])} to "
+        f"{number(lasts[-1])} while every error stays the same. The NMAE goes {ends}. Both axes are "
+        "logarithmic."
+    )
+    return _log_log(lasts, lines, "The largest actual", "NMAE", caption)
+
+
+PLOTS = {
+    "mape": ("MAPE as an actual nears zero", mape_near_zero),
+    "nmae": ("The normalisers on skewed data", nmae_on_skewed_data),
+}

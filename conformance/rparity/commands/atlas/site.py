@@ -1,0 +1,85 @@
+"""`rparity atlas`: write every page, as a static site or as Markdown."""
+
+from pathlib import Path
+
+from rparity.catalogue import REFERENCES
+from rparity.catalogue.choices import DIFFERENCES
+from rparity.catalogue.metrics import TEXTBOOK_METRICS
+from rparity.commands.atlas import lists
+from rparity.commands.atlas.cards import difference_card, function_card
+from rparity.commands.atlas.matrix import matrix_pages
+from rparity.commands.atlas.metric_page import metric_page
+from rparity.commands.atlas.plots import PLOTS
+from rparity.commands.atlas.survey import Survey, difference_link, function_link, metric_link
+from rparity.reports import html, markdown
+from rparity.reports.document import Block, Heading, Link, Mono, Paragraph
+from rparity_fixtures import CouldNotCheck
+from rparity_fixtures.files import write_atomically
+
+_NAVIGATION = [
+    Link("Metrics", "index"),
+    Link("Functions", "index", "functions"),
+    Link("Agreement", "matrix"),
+    Link("Differences", "differences"),
+    Link("Worked examples", "examples"),
+]
+_GENERATED = Paragraph(["Generated from the recordings by ", Mono("rparity atlas"), "."])
+
+
+def _pages(survey: Survey) -> dict[str, list[Block]]:
+    pages = {
+        "index": lists.index_page(survey),
+        "differences": lists.differences_page(),
+        "examples": lists.examples_page(survey),
+    }
+    for key in TEXTBOOK_METRICS:
+        page = pages[metric_link(key).page] = metric_page(survey, key)
+        page.append(Paragraph(["See ", Link("which of these agree on which inputs", "matrix", key), "."]))
+        if key in PLOTS:
+            title, plot = PLOTS[key]
+            page += [Heading(title), plot()]
+    pages |= {function_link(item).page: function_card(survey, item) for item in REFERENCES.values()}
+    pages |= {difference_link(item).page: difference_card(survey, item) for item in DIFFERENCES.values()}
+    return pages | matrix_pages(survey)
+
+
+def _write(folder: Path, texts: dict[str, str]) -> None:
+    for name in texts:
+        if (path := folder / name).exists() and b"rparity atlas" not in path.read_bytes():
+            raise CouldNotCheck(f"{path} exists and is not a page of the atlas. Choose another folder.")
+    for name, text in texts.items():
+        write_atomically(folder / name, text)
+
+
+def write_site(folder: Path) -> str:
+    texts = {}
+    for name, blocks in _pages(Survey(REFERENCES.values())).items():
+        title = next(block.text for block in blocks if isinstance(block, Heading))
+        texts[f"{name}.html"] = html.render([*blocks, _GENERATED], f"{title} · rparity atlas", _NAVIGATION)
+    _write(folder, texts)
+    return f"Wrote {len(texts)} pages. Open {folder / 'index.html'}"
+
+
+def write_markdown(folder: Path) -> str:
+    survey = Survey(REFERENCES.values())
+    definitions: list[Block] = [
+        Heading("Metric definitions", 1),
+        Paragraph("y is actual and ŷ is predicted."),
+    ]
+    for key in TEXTBOOK_METRICS:
+        definitions += metric_page(survey, key, level=2, witnesses=False)
+    differences: list[Block] = [Heading("Differences from the textbook", 1)]
+    for kind, meaning in lists.KINDS_OF_DIFFERENCE.items():
+        differences += [Heading(kind.capitalize()), Paragraph(meaning)]
+        for difference in (item for item in DIFFERENCES.values() if item.kind == kind):
+            differences += difference_card(survey, difference, level=3, every_function=False)
+    pages = {
+        "definitions.md": definitions,
+        "differences.md": differences,
+        "worked-examples.md": lists.examples_page(survey),
+    }
+    _write(
+        folder,
+        {name: markdown.render([blocks[0], _GENERATED, *blocks[1:]]) for name, blocks in pages.items()},
+    )
+    return f"Wrote {', '.join(pages)} in {folder}"

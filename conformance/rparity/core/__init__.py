@@ -1,0 +1,1 @@
+"""What every other folder speaks in: cases, results, causes and the one comparison."""

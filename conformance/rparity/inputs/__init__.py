@@ -1,0 +1,1 @@
+"""Where cases come from: shipped, read from tables, captured, derived or generated."""

@@ -1,0 +1,1 @@
+"""Who answers for R: R itself, a recording or a model."""
