@@ -24,9 +24,9 @@ def assert_rows_match(table, frame, by, names, **options):
     ):
         assert row[by].dropna().to_dict() == group[by].astype(object).iloc[0].dropna().to_dict()
         for name in names:
-            metric, _, normaliser = name.partition("_")
+            metric, variant = METRICS[name]
             extra = {key: group[value] if key == "weights" else value for key, value in options.items()}
-            extra |= {"by": normaliser} if normaliser else {}
+            extra |= variant
             expected = getattr(errmetrics, metric)(group.y, group[row.predicted], **extra)
             assert row[name] == pytest.approx(expected, rel=1e-11, nan_ok=True), name
 

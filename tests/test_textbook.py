@@ -4,6 +4,7 @@ import tracemalloc
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
+from operator import itemgetter
 
 import numpy as np
 import pandas as pd
@@ -19,8 +20,8 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 
 def function(name):
-    metric, _, by = name.partition("_")
-    return partial(getattr(errmetrics, metric), **({"by": by} if by else {}))
+    metric, options = METRICS[name]
+    return partial(getattr(errmetrics, metric), **options)
 
 
 def exact(name, actual, predicted):
@@ -33,8 +34,21 @@ def exact(name, actual, predicted):
     )
     low, _, high = statistics.quantiles(a, method="inclusive")
     spreads = {"mean": mean(a), "range": max(a) - min(a), "iqr": high - low, "sd": statistics.stdev(a)}
-    metric, _, by = name.partition("_")
+    metric, options = METRICS[name]
+    spread = spreads[options.get("by", "mean")]
+    covariance = mean((x - mean(a)) * (y - mean(p)) for x, y in zip(a, p, strict=True))
+    pearson = covariance / (statistics.pstdev(a) * statistics.pstdev(p))
+    variability = statistics.stdev(p) / statistics.stdev(a)
+    if options.get("method") == "2012":
+        variability = (statistics.stdev(p) / mean(p)) / (statistics.stdev(a) / mean(a))
+    too_high = options.get("sign") == "predicted_minus_actual"
     return {
+        "pbias": (sum(p) - sum(a) if too_high else sum(a) - sum(p)) / sum(a),
+        "pinball": mae / 2,
+        "r2": 1 - mse / statistics.pvariance(a),
+        "r2_correlation": pearson**2,
+        "kge": 1 - math.dist((pearson, variability, mean(p) / mean(a)), (1, 1, 1)),
+        "rmsse": math.sqrt(mse / mean((a[t] - a[t - 1]) ** 2 for t in range(1, len(a)))),
         "mae": mae,
         "mdae": statistics.median(map(abs, errors)),
         "mse": mse,
@@ -47,13 +61,13 @@ def exact(name, actual, predicted):
         "wape": mae / mean(a),
         "nse": 1 - mse / statistics.pvariance(a),
         "mase": mae / mean(abs(a[t] - a[t - 1]) for t in range(1, len(a))),
-        "nmae": mae / spreads[by or "mean"],
-        "nrmse": math.sqrt(mse) / spreads[by or "mean"],
+        "nmae": mae / spread,
+        "nrmse": math.sqrt(mse) / spread,
     }[metric]
 
 
 values = st.integers(1, 10**4).map(lambda hundredths: hundredths / 100)
-pairs = st.lists(st.tuples(values, values), min_size=3, max_size=20, unique_by=lambda pair: pair[0])
+pairs = st.lists(st.tuples(values, values), min_size=3, max_size=20, unique_by=(itemgetter(0), itemgetter(1)))
 
 
 @given(pairs)
@@ -70,7 +84,7 @@ def test_dropping_removes_whole_pairs_and_weights_are_repeats(data, more):
     actual, predicted = map(np.array, zip(*data, strict=True))
     counts = more.draw(st.lists(st.integers(1, 3), min_size=len(data), max_size=len(data)))
     gappy = [999, *actual, None], [None, *predicted, 999]
-    for name in set(METRICS) - {"mase"}:
+    for name in set(METRICS) - {"mase", "rmsse"}:
         metric = function(name)
         assert metric(*gappy, missing="drop") == metric(actual, predicted)
         assert math.isnan(metric(*gappy))

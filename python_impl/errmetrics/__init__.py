@@ -9,10 +9,14 @@ Empty input, unequal lengths, text, and Series with the same labels in another o
 A zero denominator gives inf or nan and an `UndefinedMetricWarning`, never an epsilon.
 """
 
+from importlib import import_module
+from types import ModuleType
+
 from errmetrics.evaluation import UndefinedMetricWarning
 from errmetrics.scoring import score
 from errmetrics.textbook import (
     bias,
+    kge,
     mae,
     mape,
     mase,
@@ -22,8 +26,13 @@ from errmetrics.textbook import (
     nmae,
     nrmse,
     nse,
+    pbias,
+    pinball,
+    r2,
+    r2_correlation,
     rmse,
     rmsle,
+    rmsse,
     smape,
     wape,
 )
@@ -31,6 +40,7 @@ from errmetrics.textbook import (
 __all__ = [
     "UndefinedMetricWarning",
     "bias",
+    "kge",
     "mae",
     "mape",
     "mase",
@@ -40,9 +50,21 @@ __all__ = [
     "nmae",
     "nrmse",
     "nse",
+    "pbias",
+    "pinball",
+    "r2",
+    "r2_correlation",
     "rmse",
     "rmsle",
+    "rmsse",
     "score",
     "smape",
     "wape",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Load `errmetrics.r` on first use, so that importing errmetrics stays quick."""
+    if name == "r":
+        return import_module("errmetrics.r")
+    raise AttributeError(f"module 'errmetrics' has no attribute {name!r}")

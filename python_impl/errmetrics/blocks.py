@@ -21,7 +21,7 @@ _sum, _least, _greatest = np.add.reduce, np.minimum.reduce, np.maximum.reduce
 class BlockPairs(Pairs):
     """Pairs that are converted, filtered and reduced a block at a time. Trouble goes to `notes`."""
 
-    __slots__ = ("_known", "actual", "centre", "drop", "notes", "predicted", "weights")
+    __slots__ = ("_known", "actual", "adjust", "drop", "notes", "predicted", "weights")
 
     def __init__(
         self,
@@ -30,11 +30,11 @@ class BlockPairs(Pairs):
         weights: Column | None,
         drop: bool,
         notes: list[str],
-        centre: float | None = None,
+        adjust: Callable[[Floats, Floats], tuple[Floats, Any]] | None = None,
     ) -> None:
         self.actual, self.predicted, self.weights = actual, predicted, weights
         self.drop, self.notes = drop, notes
-        self.centre = centre  # If set, it stands in for every prediction.
+        self.adjust = adjust  # Applied to the pairs that are kept.
         self._known: dict[Term | None, tuple[Value, Value]] = {}
 
     def _block(self, actual: Column, predicted: Column, weights: Any) -> tuple[Floats, Any, Any]:
@@ -49,7 +49,9 @@ class BlockPairs(Pairs):
             places = kept.nonzero()[0]
             actual, predicted = actual.take(places), predicted.take(places)
             weights = None if weights is None else weights.take(places)
-        return actual, predicted if self.centre is None else self.centre, weights
+        if self.adjust is not None:
+            actual, predicted = self.adjust(actual, predicted)
+        return actual, predicted, weights
 
     def _map(self, function: Callable[[Floats, Floats, Any], T]) -> list[T]:
         actual, predicted, weights = self.actual, self.predicted, self.weights
@@ -129,12 +131,18 @@ class BlockPairs(Pairs):
         low, high = order.quantiles(self._gather(ACTUAL), (0.25, 0.75))
         return low, high
 
+    def _adjusted(self, adjust: Callable[[Floats, Floats], tuple[Floats, Any]]) -> Pairs:
+        return BlockPairs(self.actual, self.predicted, self.weights, self.drop, self.notes, adjust)
+
     def against_mean(self) -> Pairs:
-        centred = BlockPairs(
-            self.actual, self.predicted, self.weights, self.drop, self.notes, self.mean(ACTUAL)
-        )
-        centred.centre += centred.mean(ERROR)  # A second pass, so that a constant has no spread at all.
-        return centred
+        def around(centre: Value) -> Pairs:
+            return self._adjusted(lambda actual, _: (actual, centre))
+
+        rough = self.mean(ACTUAL)
+        return around(rough + around(rough).mean(ERROR))  # Two passes: a constant has no spread at all.
+
+    def shifted(self, actual_by: Value, predicted_by: Value) -> Pairs:
+        return self._adjusted(lambda actual, predicted: (actual - actual_by, predicted - predicted_by))
 
     def against_lag(self, season: int) -> Pairs:
         return BlockPairs(self.actual[season:], self.actual[:-season], None, self.drop, self.notes)

@@ -7,13 +7,15 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from errmetrics.blocks import BlockPairs
-from errmetrics.formulas import Value, mase
+from errmetrics.formulas import Value, mase, rmsse
 from errmetrics.inputs import Column, as_column, floats, refuse_reordered
 from errmetrics.parallel import BLOCK, map_slices
 
 Missing: TypeAlias = Literal["propagate", "drop", "raise"]
 
 NORMALISERS = {"nmae": ("mean", "range", "iqr"), "nrmse": ("mean", "range", "iqr", "sd")}
+KGE_METHODS = ("2009", "2012")
+SIGNS = ("actual_minus_predicted", "predicted_minus_actual")
 
 
 class UndefinedMetricWarning(RuntimeWarning):
@@ -34,6 +36,11 @@ def require_normaliser(metric: str, by: str, weighted: bool) -> None:
 def require_season(season: object) -> None:
     if not isinstance(season, int | np.integer) or season < 1:
         raise ValueError(f"season must be a whole number of at least 1; got {season!r}")
+
+
+def require_quantile(quantile: object) -> None:
+    if not isinstance(quantile, int | float | np.integer | np.floating) or not 0 <= quantile <= 1:
+        raise ValueError(f"quantile must be a number from 0 to 1; got {quantile!r}")
 
 
 def _first_where(column: Column, test: Callable[[Any], Any]) -> int | None:
@@ -92,10 +99,10 @@ def warn(metric: str, notes: Iterable[str], stacklevel: int) -> None:
 
 
 @np.errstate(all="ignore")
-def evaluate(formula: Callable[..., Value], pairs: BlockPairs, *options: object) -> float:
-    if len(pairs.actual) > BLOCK and formula is not mase:  # Its naive errors need a pass of their own.
+def evaluate(formula: Callable[..., Value], pairs: BlockPairs, *options: object, name: str = "") -> float:
+    if len(pairs.actual) > BLOCK and formula not in (mase, rmsse):  # Naive errors need their own pass.
         pairs.prepare(lambda few: formula(few, *options))
     value = float(formula(pairs, *options))
     if pairs.notes:
-        warn(formula.__name__, pairs.notes, stacklevel=4)
+        warn(name or formula.__name__, pairs.notes, stacklevel=4)
     return value

@@ -14,8 +14,14 @@ from errmetrics.terms import (
     ABSOLUTE_RELATIVE,
     ACTUAL,
     ACTUAL_SIZE,
+    ACTUAL_SQUARED,
     ERROR,
+    EXCESS,
+    PREDICTED,
+    PREDICTED_SQUARED,
+    PRODUCT,
     RELATIVE,
+    SHORTFALL,
     SQUARED,
     SQUARED_LOG,
     SYMMETRIC,
@@ -60,8 +66,18 @@ class Pairs(ABC):
         """Return the actuals, each predicted by the one `season` steps before it."""
 
     @abstractmethod
+    def shifted(self, actual_by: Value, predicted_by: Value) -> "Pairs":
+        """Return the same pairs, with these amounts taken from the actuals and from the predictions."""
+
+    @abstractmethod
     def divide(self, numerator: Value, denominator: Value, name: str) -> Value:
         """Divide; `name` says what the denominator is, should it be zero."""
+
+    def centred(self) -> "Pairs":
+        """Return each vector less its own mean. The second pass leaves a constant no spread at all."""
+        actual, predicted = self.mean(ACTUAL), self.mean(PREDICTED)
+        rest = self.shifted(actual, predicted)
+        return self.shifted(actual + rest.mean(ACTUAL), predicted + rest.mean(PREDICTED))
 
     def spread(self, by: str) -> Value:
         """Return a normaliser of the actuals: their mean, sd, range or iqr."""
@@ -113,6 +129,16 @@ def percent_bias(pairs: Pairs) -> Value:
     return pairs.mean(RELATIVE)
 
 
+def pbias(pairs: Pairs, sign: str = "actual_minus_predicted") -> Value:
+    """A ratio of sums, where `percent_bias` is a mean of ratios."""
+    share = pairs.divide(pairs.total(ERROR), pairs.total(ACTUAL), "the sum of actual")
+    return share if sign == "actual_minus_predicted" else 0 - share
+
+
+def pinball(pairs: Pairs, quantile: float = 0.5) -> Value:
+    return quantile * pairs.mean(SHORTFALL) + (1 - quantile) * pairs.mean(EXCESS)
+
+
 def mape(pairs: Pairs) -> Value:
     return pairs.mean(ABSOLUTE_RELATIVE)
 
@@ -142,6 +168,31 @@ def nse(pairs: Pairs) -> Value:
     return 1 - rse(pairs)
 
 
+def _correlation_and_sd_ratio(pairs: Pairs) -> tuple[Value, Value]:
+    """Return Pearson's correlation, and the sd of the predictions over that of the actuals."""
+    centred = pairs.centred()
+    actual = np.sqrt(centred.total(ACTUAL_SQUARED))
+    predicted = np.sqrt(centred.total(PREDICTED_SQUARED))
+    pearson = pairs.divide(centred.total(PRODUCT), actual * predicted, "the variance of actual or predicted")
+    return np.clip(pearson, -1, 1), predicted / actual  # Rounding can carry it past 1.
+
+
+def correlation(pairs: Pairs) -> Value:
+    return _correlation_and_sd_ratio(pairs)[0]
+
+
+def r2_correlation(pairs: Pairs) -> Value:
+    return np.square(correlation(pairs))
+
+
+def kge(pairs: Pairs, method: str = "2009") -> Value:
+    pearson, variability = _correlation_and_sd_ratio(pairs)
+    mean_ratio = pairs.divide(pairs.mean(PREDICTED), pairs.mean(ACTUAL), "the mean of actual")
+    if method == "2012":
+        variability = pairs.divide(variability, mean_ratio, "the mean of predicted")
+    return 1 - np.sqrt(np.square(pearson - 1) + np.square(variability - 1) + np.square(mean_ratio - 1))
+
+
 def nmae(pairs: Pairs, by: str = "mean") -> Value:
     return pairs.scaled_error(pairs.spread(by), f"the {by} of actual")
 
@@ -153,3 +204,8 @@ def nrmse(pairs: Pairs, by: str = "mean") -> Value:
 def mase(pairs: Pairs, season: int, train: Pairs | None = None) -> Value:
     naive = (train or pairs).against_lag(season)
     return pairs.scaled_error(mae(naive), "the error of the naive forecast")
+
+
+def rmsse(pairs: Pairs, season: int, train: Pairs | None = None) -> Value:
+    naive = (train or pairs).against_lag(season)
+    return np.sqrt(pairs.divide(mse(pairs), mse(naive), "the error of the naive forecast"))

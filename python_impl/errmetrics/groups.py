@@ -103,6 +103,11 @@ class GroupPairs(Pairs):
         rough = self.mean(ACTUAL)
         return around(rough + around(rough).mean(ERROR))  # Two passes: a constant has no spread at all.
 
+    def shifted(self, actual_by: Value, predicted_by: Value) -> Pairs:
+        codes = self.grouping.codes
+        actual, predicted = self.actual - actual_by.take(codes), self.predicted - predicted_by.take(codes)
+        return GroupPairs(actual, predicted, self.weights, False, self.grouping, self.notes, self.left_out)
+
     def against_lag(self, season: int) -> Pairs:
         rows = self.grouping.codes.argsort(kind="stable")
         codes, actual = self.grouping.codes[rows], self.actual[rows]

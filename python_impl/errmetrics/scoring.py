@@ -8,11 +8,14 @@ import numpy as np
 
 from errmetrics import formulas
 from errmetrics.evaluation import (
+    KGE_METHODS,
     NORMALISERS,
+    SIGNS,
     Missing,
     read_pairs,
     require_choice,
     require_normaliser,
+    require_quantile,
     require_season,
     warn,
 )
@@ -21,12 +24,17 @@ from errmetrics.inputs import floats
 if TYPE_CHECKING:
     import pandas as pd
 
-_PLAIN = ("mae", "mdae", "mse", "rmse", "msle", "rmsle", "bias", "mape", "smape", "wape", "nse", "mase")
-METRICS = (
-    *_PLAIN,
-    *NORMALISERS,
-    *(f"{metric}_{by}" for metric, choices in NORMALISERS.items() for by in choices),
+_PLAIN = (
+    *("mae", "mdae", "mse", "rmse", "msle", "rmsle", "bias", "pbias", "pinball", "mape", "smape", "wape"),
+    *("nse", "r2", "r2_correlation", "kge", "mase", "rmsse", "nmae", "nrmse"),
 )
+# Each name that `score` takes, with its function's name and options.
+METRICS: dict[str, tuple[str, dict[str, str]]] = {
+    **{name: (name, {}) for name in _PLAIN},
+    **{f"{name}_{by}": (name, {"by": by}) for name, choices in NORMALISERS.items() for by in choices},
+    **{f"kge_{method}": ("kge", {"method": method}) for method in KGE_METHODS},
+    **{f"pbias_{sign}": ("pbias", {"sign": sign}) for sign in SIGNS},
+}
 
 
 def score(
@@ -39,13 +47,15 @@ def score(
     missing: Missing = "propagate",
     weights: Hashable | None = None,
     season: int = 1,
+    quantile: float = 0.5,
 ) -> "pd.DataFrame":
     """Return one row for each group and prediction column, and one column for each metric.
 
     The result's first columns are the `by` keys, sorted, then "predicted", the prediction column's name.
     Missing keys form a group of their own. `metrics` are the names of the functions in `errmetrics`, with
-    the normaliser after an underscore ("nmae_range"); percentage errors are fractions. "mase" takes each
-    group's rows in the frame's order. A group whose metric is undefined gets inf or nan, with a warning.
+    a normaliser, method or sign after an underscore ("nmae_range", "kge_2012"); percentage errors are
+    fractions. "mase" and "rmsse" take each group's rows in the frame's order, and `quantile` is for
+    "pinball". A group whose metric is undefined gets inf or nan, with a warning.
 
     >>> import pandas as pd
     >>> frame = pd.DataFrame({"site": ["a", "a", "b"], "y": [10, 20, 4], "model": [12, 15, 5]})
@@ -63,7 +73,7 @@ def score(
         kind = f"{type(frame).__module__.partition('.')[0]}.{type(frame).__name__}"
         raise ValueError(f"frame must be a pandas DataFrame, as from .to_pandas(); got a {kind}")
     models, keys = _listed(predicted), _listed(by)
-    chosen = {name: _formula(name, weights is not None, season) for name in _listed(metrics)}
+    chosen = {name: _formula(name, weights is not None, season, quantile) for name in _listed(metrics)}
     if not models or not chosen:
         raise ValueError("name at least one prediction column and one metric")
     _require_columns(frame, [actual, *models, *keys, *_listed(weights)])
@@ -102,19 +112,21 @@ def _listed(names: Any) -> list[Any]:
     )
 
 
-def _formula(name: str, weighted: bool, season: int) -> Callable[..., formulas.Value]:
-    require_choice("each metric", name, METRICS)
-    metric, _, by = name.partition("_")
-    formula: Callable[..., formulas.Value] = getattr(formulas, metric)
+def _formula(name: str, weighted: bool, season: int, quantile: float) -> Callable[..., formulas.Value]:
+    require_choice("each metric", name, tuple(METRICS))
+    metric, options = METRICS[name]
+    formula: Callable[..., formulas.Value] = formulas.nse if metric == "r2" else getattr(formulas, metric)
     if metric == "mdae" and weighted:
         raise ValueError("weights have no single meaning for mdae")
-    if by:
-        require_normaliser(metric, by, weighted)
-        return partial(formula, by=by)
-    if metric == "mase":
+    if "by" in options:
+        require_normaliser(metric, options["by"], weighted)
+    if metric in ("mase", "rmsse"):
         require_season(season)
         return partial(formula, season=int(season))
-    return formula
+    if metric == "pinball":
+        require_quantile(quantile)
+        return partial(formula, quantile=float(quantile))
+    return partial(formula, **options)
 
 
 def _require_columns(frame: "pd.DataFrame", names: list[Hashable]) -> None:

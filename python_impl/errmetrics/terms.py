@@ -36,6 +36,33 @@ def actual_value(actual: Floats, _predicted: Floats) -> Floats:
     return actual
 
 
+def predicted_value(_actual: Floats, predicted: Floats) -> Floats:
+    return predicted
+
+
+def actual_squared(actual: Floats, _predicted: Floats) -> Floats:
+    return np.square(actual)
+
+
+def predicted_squared(_actual: Floats, predicted: Floats) -> Floats:
+    return np.square(predicted)
+
+
+def product(actual: Floats, predicted: Floats) -> Floats:
+    return actual * predicted
+
+
+def shortfall(actual: Floats, predicted: Floats) -> Floats:
+    """How far the prediction is too low, or 0."""
+    errors = error(actual, predicted)
+    return np.maximum(errors, 0, out=errors)
+
+
+def excess(actual: Floats, predicted: Floats) -> Floats:
+    """How far the prediction is too high, or 0."""
+    return shortfall(predicted, actual)
+
+
 def actual_size(actual: Floats, _predicted: Floats) -> Floats:
     return np.absolute(actual)
 
@@ -69,7 +96,13 @@ _ZERO_ACTUAL = "zero denominator: an actual value is 0"
 
 ACTUAL = Term(actual_value)
 ACTUAL_SIZE = Term(actual_size)
+ACTUAL_SQUARED = Term(actual_squared)
+PREDICTED = Term(predicted_value)
+PREDICTED_SQUARED = Term(predicted_squared)
+PRODUCT = Term(product)
 ERROR = Term(error)
+SHORTFALL = Term(shortfall)
+EXCESS = Term(excess)
 ABSOLUTE = Term(absolute_error)
 SQUARED = Term(squared_error)
 SQUARED_LOG = Term(squared_log_error, trouble="log(1 + x) has no finite value: a value is -1 or less")

@@ -3,7 +3,18 @@
 from typing import Literal
 
 from errmetrics import formulas
-from errmetrics.evaluation import Missing, evaluate, read_pairs, require_normaliser, require_season
+from errmetrics.blocks import BlockPairs
+from errmetrics.evaluation import (
+    KGE_METHODS,
+    SIGNS,
+    Missing,
+    evaluate,
+    read_pairs,
+    require_choice,
+    require_normaliser,
+    require_quantile,
+    require_season,
+)
 from errmetrics.inputs import require_flag
 
 
@@ -98,6 +109,48 @@ def bias(
     return evaluate(formulas.bias, read_pairs(actual, predicted, missing, weights))
 
 
+def pbias(
+    actual: object,
+    predicted: object,
+    *,
+    sign: Literal["actual_minus_predicted", "predicted_minus_actual"] = "actual_minus_predicted",
+    percent: bool = False,
+    missing: Missing = "propagate",
+    weights: object = None,
+) -> float:
+    """Percent bias: Σ(actual − predicted) / Σactual, times 100 if `percent`.
+
+    Both signs are in use. The default is that of `bias`: positive when predictions are too low. If the
+    actuals sum to zero it is inf or nan, with a warning.
+
+    >>> pbias([10, 30], [12, 38])
+    -0.25
+    >>> pbias([10, 30], [12, 38], sign="predicted_minus_actual", percent=True)
+    25.0
+    """
+    require_choice("sign", sign, SIGNS)
+    return _scaled(evaluate(formulas.pbias, read_pairs(actual, predicted, missing, weights), sign), percent)
+
+
+def pinball(
+    actual: object,
+    predicted: object,
+    *,
+    quantile: float = 0.5,
+    missing: Missing = "propagate",
+    weights: object = None,
+) -> float:
+    """Pinball loss: mean(max(quantile·e, (quantile − 1)·e)), where e = actual − predicted.
+
+    At 0.5 it is half the MAE. Above that, predictions that are too low cost more.
+
+    >>> pinball([10, 20], [6, 22], quantile=0.75)
+    1.75
+    """
+    require_quantile(quantile)
+    return evaluate(formulas.pinball, read_pairs(actual, predicted, missing, weights), float(quantile))
+
+
 def mape(
     actual: object,
     predicted: object,
@@ -167,6 +220,53 @@ def nse(
     return evaluate(formulas.nse, read_pairs(actual, predicted, missing, weights))
 
 
+def r2(actual: object, predicted: object, *, missing: Missing = "propagate", weights: object = None) -> float:
+    """Coefficient of determination: 1 − SSE/SST, the same number as `nse`.
+
+    It can be negative. Constant actuals give −inf or nan, with a warning. See also `r2_correlation`.
+
+    >>> round(r2([2, 4, 5, 9, 10], [4, 5, 8, 10, 14]), 4)
+    0.3261
+    """
+    return evaluate(formulas.nse, read_pairs(actual, predicted, missing, weights), name="r2")
+
+
+def r2_correlation(
+    actual: object, predicted: object, *, missing: Missing = "propagate", weights: object = None
+) -> float:
+    """R² as the square of Pearson's correlation.
+
+    It runs from 0 to 1 and is blind to bias and scale. A constant vector gives nan, with a warning.
+
+    >>> round(r2_correlation([2, 4, 5, 9, 10], [4, 5, 8, 10, 14]), 4)
+    0.9071
+    """
+    return evaluate(formulas.r2_correlation, read_pairs(actual, predicted, missing, weights))
+
+
+def kge(
+    actual: object,
+    predicted: object,
+    *,
+    method: Literal["2009", "2012"] = "2009",
+    missing: Missing = "propagate",
+    weights: object = None,
+) -> float:
+    """Kling–Gupta efficiency: 1 − √((r − 1)² + (v − 1)² + (b − 1)²).
+
+    r is the correlation and b the ratio of the means, predicted over actual. v is the ratio of the standard
+    deviations in "2009", and of the coefficients of variation in "2012". A constant vector, or a zero mean
+    that is divided by, gives −inf or nan, with a warning.
+
+    >>> round(kge([2, 4, 5, 9, 10], [4, 5, 8, 10, 14]), 4)
+    0.5857
+    >>> round(kge([2, 4, 5, 9, 10], [4, 5, 8, 10, 14], method="2012"), 4)
+    0.6076
+    """
+    require_choice("method", method, KGE_METHODS)
+    return evaluate(formulas.kge, read_pairs(actual, predicted, missing, weights), method)
+
+
 def nmae(
     actual: object,
     predicted: object,
@@ -225,15 +325,43 @@ def mase(
     >>> mase([10, 12], [11, 11], train=[2, 4, 8])
     0.3333333333333333
     """
+    pairs = read_pairs(actual, predicted, missing, weights)
+    history = _history(pairs, train, season, missing)
+    return evaluate(formulas.mase, pairs, int(season), history)
+
+
+def rmsse(
+    actual: object,
+    predicted: object,
+    *,
+    train: object = None,
+    season: int = 1,
+    missing: Missing = "propagate",
+    weights: object = None,
+) -> float:
+    """Root mean squared scaled error: √(mse / mean((train[t] − train[t − season])²)).
+
+    `train`, `season`, gaps and weights are treated as in `mase`.
+
+    >>> rmsse([10, 12], [11, 11], train=[2, 4, 6])
+    0.5
+    """
+    pairs = read_pairs(actual, predicted, missing, weights)
+    history = _history(pairs, train, season, missing)
+    return evaluate(formulas.rmsse, pairs, int(season), history)
+
+
+def _history(pairs: BlockPairs, train: object, season: int, missing: Missing) -> BlockPairs:
+    """Return the series whose naive forecast gives the scale."""
     require_season(season)
-    pairs = history = read_pairs(actual, predicted, missing, weights)
+    history = pairs
     if train is not None:
         history = read_pairs(train, train, missing, names=("train", "train"))
         history.notes = pairs.notes
     if len(history.actual) <= season:
         name = "actual" if train is None else "train"
         raise ValueError(f"{name} needs more than season={season} values; it has {len(history.actual)}")
-    return evaluate(formulas.mase, pairs, int(season), history)
+    return history
 
 
 def _scaled(fraction: float, percent: bool) -> float:

@@ -217,6 +217,10 @@ class ConventionalPairs(Pairs):
         later, earlier = values[season:], values[: len(values) - season]
         return self._baseline(RVector(later, type_), RVector(earlier, type_), **changes)
 
+    def shifted(self, actual_by: Value, predicted_by: Value) -> Pairs:
+        actual, predicted = RVector(self.actual - actual_by), RVector(self.predicted - predicted_by)
+        return self._baseline(actual, predicted, missing="propagate", normalised_by_predicted=False)
+
     # Normalising
 
     def divide(self, numerator: Value, denominator: Value, name: str) -> Value:
