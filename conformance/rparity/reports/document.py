@@ -22,10 +22,15 @@ Inline: TypeAlias = Span | list[Span]
 
 
 class Banner(NamedTuple):
-    """A verdict: its name in capitals, and one sentence."""
+    """`verdict` is one of the three verdicts' names. `accepted` marks a pass that rests on acceptances."""
 
     verdict: str
     text: str
+    accepted: bool = False
+
+    @property
+    def title(self) -> str:
+        return f"{self.verdict}, with accepted differences" if self.accepted else self.verdict
 
 
 class Heading(NamedTuple):
@@ -47,11 +52,15 @@ class Facts(NamedTuple):
 
 
 class Table(NamedTuple):
-    """A `grid` keeps its columns on a narrow screen, where other tables stack."""
+    """On a narrow screen a table stacks, but a `grid` keeps its columns and turns their names upright.
+
+    In HTML, a `search` prompt adds a box that hides the rows which do not hold what is typed.
+    """
 
     columns: Sequence[str]
     rows: Sequence[Sequence[Inline]]
     grid: bool = False
+    search: str = ""
 
 
 class Code(NamedTuple):
@@ -70,13 +79,26 @@ class Figure(NamedTuple):
     caption: str
 
 
-Block: TypeAlias = Banner | Heading | Paragraph | Items | Facts | Table | Code | Formula | Figure
+class Signatures(NamedTuple):
+    """Under `title`, a line for each of `roles` to sign and date. A terminal shows none of it."""
+
+    title: str
+    roles: Sequence[str]
+
+
+SIGNATURE_BLANKS = ("Name", "Date", "Signature")
+
+Block: TypeAlias = Banner | Heading | Paragraph | Items | Facts | Table | Code | Formula | Figure | Signatures
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def spans(inline: Inline) -> list[Span]:
     return inline if isinstance(inline, list) else [inline]
+
+
+def plain(inline: Inline) -> str:
+    return "".join(span if isinstance(span, str) else span.text for span in spans(inline))
 
 
 def joined(items: Sequence[Span], separator: str = ", ") -> list[Span]:

@@ -21,6 +21,14 @@ def _breakable(name: str) -> Markup:
     return Markup("<wbr>").join(re.split(r"(?<=::)|(?<=[a-z][_.])", name))
 
 
+def _longest_words(table: d.Table) -> list[int]:
+    """Return the length of each column's longest word, so that a page breaks words only when it must."""
+    return [
+        max((len(word) for cell in column for word in d.plain(cell).split()), default=0)
+        for column in zip(table.columns, *table.rows, strict=True)
+    ]
+
+
 @cache
 def template(name: str) -> jinja2.Template:
     environment = jinja2.Environment(
@@ -31,10 +39,20 @@ def template(name: str) -> jinja2.Template:
         lstrip_blocks=True,
     )
     environment.filters.update(
-        kind=lambda item: type(item).__name__, spans=d.spans, mathml=_mathml, breakable=_breakable
+        kind=lambda item: type(item).__name__,
+        spans=d.spans,
+        mathml=_mathml,
+        breakable=_breakable,
+        longest_words=_longest_words,
     )
     return environment.get_template(name)
 
 
 def render(blocks: Sequence[d.Block], title: str, navigation: Sequence[d.Link] = ()) -> str:
-    return d.printable(template("page.html").render(blocks=blocks, title=title, navigation=navigation)) + "\n"
+    sections = [
+        block for block in blocks if isinstance(block, d.Heading) and block.level == 2 and block.anchor
+    ]
+    page = template("page.html").render(
+        blocks=blocks, title=title, navigation=navigation, sections=sections, blanks=d.SIGNATURE_BLANKS
+    )
+    return d.printable(page) + "\n"

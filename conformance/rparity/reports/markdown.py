@@ -9,6 +9,7 @@ from rparity.reports import document as d
 _MARKUP = re.compile(
     r"[\\`*\[\]<>|~$&#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=^\d)[.)](?= )|:(?=//)|(?<=www)\.|(?<!\w)@"
 )
+_BLANK = r"\_" * 20
 
 
 def _escaped(text: str) -> str:
@@ -35,8 +36,8 @@ def _inline(inline: d.Inline, in_table: bool = False) -> str:
 
 def _block(block: d.Block) -> str:
     match block:
-        case d.Banner(verdict, text):
-            return f"**{verdict}**: {_inline(text)}"
+        case d.Banner():
+            return f"**{block.title}**: {_inline(block.text)}"
         case d.Heading(text, level):
             return f"{'#' * level} {_inline(text)}"
         case d.Paragraph(text):
@@ -55,6 +56,9 @@ def _block(block: d.Block) -> str:
             return f"```math\n{latex}\n```"
         case d.Figure(_, caption):
             return _inline(caption)
+        case d.Signatures(title, roles):
+            blanks = " ".join(f"{label}: {_BLANK}" for label in d.SIGNATURE_BLANKS)
+            return "\n\n".join([f"## {_inline(title)}", *(f"**{_inline(role)}** {blanks}" for role in roles)])
 
 
 def render(blocks: Iterable[d.Block]) -> str:

@@ -12,7 +12,7 @@ _NARROWEST_WRAPPED = 24
 
 
 def _plain(inline: d.Inline) -> str:
-    return d.single_line("".join(span if isinstance(span, str) else span.text for span in d.spans(inline)))
+    return d.single_line(d.plain(inline))
 
 
 def _lines(text: str, width: int) -> list[str]:
@@ -41,12 +41,12 @@ def _table(table: d.Table) -> str:
     )
 
 
-def _block(block: d.Block) -> str:
+def _block(block: d.Block) -> str | None:
     match block:
-        case d.Banner(verdict, text):
-            return f"{verdict}: {_plain(text)}"
+        case d.Banner():
+            return f"{block.title}: {_plain(block.text)}"
         case d.Heading(text, level):
-            return "\n" * (level < 3) + _plain(text)
+            return f"\n{_plain(text)}" if level < 3 else _plain(text)
         case d.Paragraph(text):
             return _wrapped(_plain(text), "  ")
         case d.Items(items):
@@ -62,7 +62,9 @@ def _block(block: d.Block) -> str:
             return f"    {text}"
         case d.Figure(_, caption):
             return _wrapped(caption, "  ")
+        case d.Signatures():
+            return None
 
 
 def render(blocks: Iterable[d.Block]) -> str:
-    return "\n".join(map(_block, blocks)).strip("\n") + "\n"
+    return "\n".join(text for text in map(_block, blocks) if text is not None).strip("\n") + "\n"
