@@ -1,6 +1,7 @@
 """`rparity check`, `record` and `diff`: above all, that they can fail."""
 
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -29,18 +30,56 @@ def rewrite(path, case_id, outcome):
     recording.write(path)
 
 
-def test_the_report_shows_the_figures_and_who_answered(rparity, without_r):
+def test_one_screen_shows_each_package_and_the_labelled_figures(rparity, without_r):
     without_r()
     ran = rparity("check")
     assert ran.status == 0
+    lines = ran.output.splitlines()
+    assert len(lines) <= 45
+    assert max(map(len, lines)) <= 110
+    assert {item.label for item in REFERENCES.values()} <= {line.split()[0] for line in lines if line}
     for shown in (
-        "old-sampler/mape-fraction 2.221",
-        "old-sampler/mape-percent 222.1",
-        "new-sampler/mape-fraction 1.400",
+        "ie2misc 0.8.6, recorded",
+        "Fraction or percent Metrics::mape as a fraction 2.221 2.221 ie2misc::mape in percent 222.1 222.1",
+        "na.rm ie2misc@0.8.6::mae one pair missing, by default NA NA",
+        "na.rm = TRUE 31.29 31.29",
+        "na.rm = TRUE error error",
+        "Which range DTWBI::compute.nmae over the actuals' range (new sampler) 0.3625 0.3625",
+        "the predictions' range (new sampler) 0.3479 0.3479",
+        "The sampler Metrics::mape old sampler, before R 3.6 2.221 2.221",
+        "since R 3.6 1.400 1.400",
     ):
         assert shown in ran.text
-    assert "ie2misc 0.8.6, recorded)" in ran.text
-    assert "percent ie2misc::mape 22.5 0.225" in ran.text
+
+
+def test_the_packages_cases_add_up_to_the_verdicts(rparity):
+    output = rparity("check Metrics DTWBI").output.replace(",", "")
+    counts = re.findall(r"^  (?:Metrics|DTWBI) +(\d+)", output, re.MULTILINE)
+    assert f"all {sum(map(int, counts))} cases" in output
+
+
+def test_verbose_has_the_rest(rparity):
+    text = rparity("check ie2misc --verbose").text
+    for shown in (
+        "old-sampler/mape-percent",
+        "ie2misc::madstat",
+        "percent ie2misc::mape 22.5 0.225",
+        "Tolerance",
+    ):
+        assert shown in text
+
+
+def test_a_failure_says_why_and_what_next_on_the_first_screen(rparity, monkeypatch):
+    for name in ("mape", "mae", "rmse", "bias"):
+        change(monkeypatch, f"Metrics::{name}", mirror=lambda a, p: 7.0)
+    ran = rparity("check")
+    lines = ran.output.splitlines()
+    first_screen = " ".join(" ".join(lines[:24]).split())
+    assert len(lines) <= 45
+    assert len(set(re.findall(r"- (Metrics::\w+)/", first_screen))) == 3
+    assert re.search(r"Run rparity check Metrics::\w+ --live", first_screen)
+    assert not re.search(r"\bagree|the same", ran.text)
+    assert "Metrics::mape as a fraction 2.221 7 " in rparity("check Metrics::mape --verbose").text
 
 
 def test_a_wrong_port_fails(rparity, monkeypatch):
@@ -76,6 +115,7 @@ def test_a_difference_that_nothing_shows_fails(rparity, monkeypatch):
     ran = rparity("check MLmetrics")
     assert ran.status == 1
     assert "declares signed-denominator, but no case shows it" in ran.text
+    assert "agree" not in ran.text
 
 
 def test_an_edited_recording_fails(rparity, recordings):

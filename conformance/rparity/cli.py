@@ -95,7 +95,10 @@ def _check(given: argparse.Namespace) -> int:
     from rparity_reference.recording import SHIPPED
 
     recordings = given.recordings or SHIPPED
-    return _report(given, lambda: [summarise(gather(given.names, _mode(given), given.timeout, recordings))])
+    return _report(
+        given,
+        lambda: [summarise(gather(given.names, _mode(given), given.timeout, recordings), given.verbose)],
+    )
 
 
 def _record(given: argparse.Namespace) -> int:

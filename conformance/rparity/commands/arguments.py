@@ -162,6 +162,7 @@ def parser() -> argparse.ArgumentParser:
     check.add_argument(
         "--recordings", type=Path, metavar="DIR", help="recordings to use in place of the shipped ones"
     )
+    check.add_argument("--verbose", action="store_true", help="show every function, difference and example")
     _live(check)
     _r(check)
     _output(check, "json", "junit")

@@ -21,7 +21,7 @@ def _lines(text: str, width: int) -> list[str]:
 
 def _wrapped(text: str, first: str = "") -> str:
     lines = _lines(text, max(_WIDTH - len(first), _NARROWEST_WRAPPED))
-    return (first + ("\n" + " " * len(first)).join(lines)).replace("\xa0", " ")
+    return first + ("\n" + " " * len(first)).join(lines)
 
 
 def _table(table: d.Table) -> str:
