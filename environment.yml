@@ -20,6 +20,8 @@ dependencies:
   - pyarrow
   - python-calamine
   - msgspec
+  - cloudpickle
+  - psutil
   - jinja2
   - tqdm
   - latex2mathml
@@ -40,4 +42,5 @@ dependencies:
   - ruff
   - mypy
   - pandas-stubs
+  - types-psutil
   - types-tqdm

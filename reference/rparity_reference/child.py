@@ -1,16 +1,26 @@
 """A child process that may hang, crash or exit without harm, and that never outlives its parent."""
 
 import contextlib
-import fcntl
 import os
 import signal
+import subprocess
 import sys
 import tempfile
-import traceback
-import warnings
-from collections.abc import Callable, Mapping
-from multiprocessing.connection import Connection, Pipe
-from typing import Any, NoReturn
+import threading
+from collections.abc import Mapping
+from queue import Empty, SimpleQueue
+from typing import IO, Any
+
+from rparity_reference.connection import GREETING, Chunks, pickled, read_message, write_message
+from rparity_reference.process_tree import ProcessTree
+
+_START = (
+    "import sys; module, tree, *sys.path = sys.argv[1:]; del sys.argv[1:]; "
+    "from rparity_reference.connection import serve_parent; serve_parent(module, tree)"
+)
+_SECONDS_TO_EXIT = 2.0
+_OUTPUT_BYTES = 600
+_WINDOWS_CRASHES = 0xC0000000  # Exit statuses from here up name a fault, such as an access violation.
 
 
 class ChildHung(Exception):
@@ -26,98 +36,92 @@ class ChildEnded(Exception):
 
 
 class Child:
-    """Runs `serve(connection)` in a fork. With `quiet`, what it prints is kept from the user's screen."""
+    """Runs `module.serve(connection)` in a new interpreter that finds modules where this one does.
 
-    def __init__(self, serve: Callable[[Connection], None], quiet: bool = True) -> None:
-        self._connection, theirs = Pipe()
-        watched, self._lifeline = os.pipe()
-        self._output = tempfile.TemporaryFile()  # noqa: SIM115 - closed by close()
-        for stream in (sys.stdout, sys.stderr):
-            stream.flush()
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", DeprecationWarning)  # Python counts BLAS's idle threads.
-            self._pid = os.fork()
-        if self._pid == 0:
-            self._become(serve, theirs, watched, self._output.fileno() if quiet else 2)
-        theirs.close()
-        os.close(watched)
+    With `quiet`, what it prints is kept from the user's screen. Threads work the pipes, since Windows
+    cannot put a time limit on one.
+    """
 
-    @classmethod
-    def running(
-        cls, module: str, environment: Mapping[str, str], folder: str = ".", quiet: bool = True
-    ) -> "Child":
-        """Run `module.serve(connection)` in a new interpreter that finds modules where this one does."""
-        code = (
-            "import sys; sys.path[:] = sys.argv[2:]; from multiprocessing.connection import Connection; "
-            f"from {module} import serve; serve(Connection(int(sys.argv[1])))"
-        )
+    def __init__(
+        self, module: str, environment: Mapping[str, str], folder: str = ".", quiet: bool = True
+    ) -> None:
         search = [os.path.abspath(entry) for entry in sys.path]
+        self._output = tempfile.TemporaryFile()  # noqa: SIM115 - closed by close()
+        self._tree = ProcessTree()
+        self._process = self._tree.start(
+            [sys.executable, "-P", "-c", _START, module, self._tree.name, *search],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._output if quiet else None,
+            cwd=folder,
+            env=environment,
+        )
+        self._outbox: SimpleQueue[Chunks | None] = SimpleQueue()
+        self._inbox: SimpleQueue[tuple[Any, Exception | None]] = SimpleQueue()
+        threading.Thread(target=self._write_all, args=[self._process.stdin], daemon=True).start()
+        threading.Thread(target=self._read_all, args=[self._process.stdout], daemon=True).start()
 
-        def execute(connection: Connection) -> None:
-            os.chdir(folder)
-            os.set_inheritable(connection.fileno(), True)
-            arguments = [sys.executable, "-P", "-c", code, str(connection.fileno()), *search]
-            os.execve(sys.executable, arguments, environment)
+    def _write_all(self, pipe: IO[bytes]) -> None:
+        with contextlib.suppress(OSError), pipe:  # `receive` reports a child that is gone.
+            write_message(pipe, [GREETING])
+            while chunks := self._outbox.get():
+                write_message(pipe, chunks)
+                chunks.clear()
 
-        return cls(execute, quiet)
-
-    def _become(
-        self, serve: Callable[[Connection], None], theirs: Connection, watched: int, output: int
-    ) -> NoReturn:
-        try:
-            os.setsid()
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
-            self._connection.close()
-            os.close(self._lifeline)
-            # When the parent dies, even by SIGKILL, the pipe closes and SIGIO ends this whole group.
-            os.set_inheritable(watched, True)
-            fcntl.fcntl(watched, fcntl.F_SETOWN, -os.getpid())
-            fcntl.fcntl(watched, fcntl.F_SETFL, os.O_ASYNC)
-            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-            os.dup2(output, 1)
-            os.dup2(output, 2)
-            serve(theirs)
-        except BaseException:
-            traceback.print_exc()
-        finally:
-            os._exit(1)
+    def _read_all(self, pipe: IO[bytes]) -> None:
+        with pipe:
+            try:
+                for line in pipe:  # Python's start-up files may print before the child takes the pipe.
+                    if line.endswith(GREETING):
+                        break
+                while True:
+                    self._inbox.put((read_message(pipe), None))
+            except Exception as error:
+                self._inbox.put((None, error))
 
     def send(self, message: object) -> None:
-        try:
-            self._connection.send(message)
-        except OSError:
-            raise self._ended() from None
+        """Return at once. Large arrays are not copied, so leave them as they are until the answer comes."""
+        self._require_open()
+        self._outbox.put(pickled(message))
 
     def receive(self, seconds: float | None) -> Any:
+        self._require_open()
         try:
-            if self._connection.poll(seconds):
-                return self._connection.recv()
-        except (EOFError, OSError):
-            raise self._ended() from None
-        self.close()
-        raise ChildHung
+            message, error = self._inbox.get(timeout=seconds and min(seconds, threading.TIMEOUT_MAX))
+        except Empty:
+            self.close()
+            raise ChildHung from None
+        if isinstance(error, EOFError):
+            raise self._ended()
+        if error:
+            self.close()
+            raise ChildEnded(f"sent an answer that cannot be read ({type(error).__name__}: {error})", "")
+        return message
+
+    def _require_open(self) -> None:
+        if self._output.closed:
+            raise ChildEnded("had already ended", "")
 
     def _ended(self) -> ChildEnded:
-        if not self._pid:
-            return ChildEnded("had already ended", "")
-        self._output.seek(max(self._output.seek(0, os.SEEK_END) - 600, 0))
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(_SECONDS_TO_EXIT)  # Its pipe closes first, and a kill would hide its status.
+        self._output.seek(max(self._output.seek(0, os.SEEK_END) - _OUTPUT_BYTES, 0))
         output = self._output.read().decode(errors="replace").strip()
-        status = self.close()
-        how = (
-            f"was killed by {signal.Signals(-status).name}" if status < 0 else f"exited with status {status}"
-        )
-        return ChildEnded(how, output)
+        return ChildEnded(_how_it_ended(self.close()), output)
 
     def close(self) -> int:
         """Kill the child and whatever it started, and return its exit status."""
-        if not self._pid:
-            return 0
-        pid, self._pid = self._pid, 0
-        for kill in (os.kill, os.killpg):
-            with contextlib.suppress(OSError):
-                kill(pid, signal.SIGKILL)
-        status = os.waitpid(pid, 0)[1]
-        self._connection.close()
-        self._output.close()
-        os.close(self._lifeline)
-        return os.waitstatus_to_exitcode(status)
+        if not self._output.closed:
+            self._tree.kill()
+            self._outbox.put(None)
+            self._output.close()
+        return self._process.wait()
+
+
+def _how_it_ended(status: int) -> str:
+    if status < 0:
+        names = {known.value: known.name for known in signal.Signals}
+        return f"was killed by {names.get(-status, f'signal {-status}')}"
+    if status >= _WINDOWS_CRASHES:
+        return f"was killed by Windows exception 0x{status:X}"
+    return f"exited with status {status}"

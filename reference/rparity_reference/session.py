@@ -109,9 +109,7 @@ class RSession:
             "LANGUAGE": "en",
             "NO_COLOR": "1",
         }
-        self._child = child = Child.running(
-            "rparity_reference.worker", environment, self._scratch.name, self._quiet
-        )
+        self._child = child = Child("rparity_reference.worker", environment, self._scratch.name, self._quiet)
         self._runtime = self._receive(f"starting from {home}", max(self._timeout, _START_UP_SECONDS))
         if self.library:
             self._ask("setting its library", "use_library", str(self.library.resolve()))

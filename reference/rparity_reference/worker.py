@@ -2,13 +2,13 @@
 
 import time
 from collections.abc import Iterator
-from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from rparity_fixtures import NA, Outcome, RValue
+from rparity_reference.connection import Connection
 from rparity_reference.packing import NA_INTEGER, R_TYPES
 
 _TYPES = {code: name for name, code in R_TYPES.items()}

@@ -24,8 +24,20 @@ def name_of(port: str | Callable[..., Any]) -> str:
     return f"{getattr(function, '__module__', '')}:{getattr(function, '__name__', type(function).__name__)}"
 
 
+def _sendable(function: Callable[..., Any]) -> bytes:
+    from rparity_reference.sending import CannotSend, dump_function
+
+    try:
+        return dump_function(function)
+    except CannotSend as error:
+        raise CouldNotCheck(
+            f"Cannot send the port {name_of(function)} to the process that runs it ({error}). "
+            'Create that object inside the function, or name the port as "file.py:function".'
+        ) from None
+
+
 class Port:
-    """A named port is imported in a new interpreter. A function is called in a fork, as it is now."""
+    """A port runs in a new interpreter. A named one is imported there; a function is sent as it is now."""
 
     def __init__(self, port: str | Callable[..., Any], folder: Path, timeout: float | None = None) -> None:
         if isinstance(port, str) and ("::" in port or not all(port.rpartition(":"))):
@@ -33,7 +45,9 @@ class Port:
                 f"Name the port as package.module:function or file.py:function, not {port!r}."
             )
         self.name = name_of(port)
-        self._port, self._folder, self._timeout = port, folder, timeout or DEFAULT_TIMEOUT
+        self._port = port if isinstance(port, str) else _sendable(port)
+        self._folder = folder if isinstance(port, str) else Path.cwd()
+        self._timeout = timeout or DEFAULT_TIMEOUT
         self._slowest, self._has_hung = 0.0, False
         self._parameters: list[Parameter] | None = None
         self._child = self._start()
@@ -46,14 +60,9 @@ class Port:
 
     def _start(self) -> Child:
         self._parameters = None
-        if isinstance(self._port, str):
-            child = Child.running("rparity.ports.worker", os.environ, str(self._folder))
-            child.send(self._port)
-            return child
-        from rparity.ports.worker import serve
-
-        function = self._port
-        return Child(lambda connection: serve(connection, function))
+        child = Child("rparity.ports.worker", os.environ, str(self._folder))
+        child.send(self._port)
+        return child
 
     @property
     def parameters(self) -> list[Parameter]:

@@ -9,7 +9,6 @@ import warnings
 from collections.abc import Callable
 from functools import reduce
 from itertools import cycle
-from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +19,17 @@ from rparity.ports.forms import FORMS
 from rparity.ports.results import as_outcome
 from rparity_fixtures import Outcome, RValue
 from rparity_fixtures.errors import suggestion
+from rparity_reference.connection import Connection
 
 
-def _load(name: str) -> Any:
-    where, _, attribute = name.rpartition(":")
+def _load(name: str | bytes) -> Any:
+    """Import a port by its name, or unpack a function that was sent whole."""
     sys.dont_write_bytecode = True
+    if isinstance(name, bytes):
+        from rparity_reference.sending import load_function
+
+        return load_function(name)
+    where, _, attribute = name.rpartition(":")
     sys.path.insert(0, os.getcwd())
     if where.endswith(".py"):
         path = Path(where).resolve()
@@ -96,11 +101,11 @@ def _call(function: Callable[..., Any], call: PortCall) -> Outcome:
     return as_outcome(result)
 
 
-def serve(connection: Connection, function: Callable[..., Any] | None = None) -> None:
+def serve(connection: Connection) -> None:
     """Send the port's parameters, or why it has none; then an outcome for each call of each batch."""
     warnings.simplefilter("ignore")
     try:
-        function = function or _load(connection.recv())
+        function = _load(connection.recv())
         connection.send(_parameters(function))
     except BaseException as error:
         connection.send(f"{type(error).__name__}: {error}")
