@@ -12,8 +12,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from rparity.inputs.tables import table
-from rparity.inputs.tables.table import read_groups
+from rparity.inputs.tables import limits
+from rparity.inputs.tables.table import read_table
 from rparity_fixtures import CouldNotCheck
 from rparity_fixtures.value import encode_number
 from rparity_reference.session import find_r_home
@@ -28,7 +28,8 @@ EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
 def read(name, text=None, by="site", **options):
     if text is not None:
         Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
-    groups = read_groups(Path(name), {"a": "actual", "p": "predicted"}, by, **options)
+    names = ["actual", "predicted"]
+    groups = read_table(Path(name), names, numeric=names, by=by, **options).groups
     return {
         label: tuple([*map(encode_number, v.values.tolist())] for v in pair.values())
         for label, pair in groups.items()
@@ -171,11 +172,11 @@ def test_a_group_may_be_called_total():
 
 def test_limits_are_refused(monkeypatch):
     Path("huge.csv").touch()
-    os.truncate("huge.csv", table.LARGEST_FILE + 1)
+    os.truncate("huge.csv", limits.LARGEST_FILE + 1)
     with pytest.raises(CouldNotCheck, match="limit of 4 GiB"):
         read("huge.csv")
     pd.DataFrame({"site": np.arange(3), "actual": 1, "predicted": 2}).to_parquet("data.parquet")
     for limit, cause in (("MOST_GROUPS", "3 groups"), ("MOST_ROWS", "3 rows")):
-        monkeypatch.setattr(table, limit, 2)
+        monkeypatch.setattr(limits, limit, 2)
         with pytest.raises(CouldNotCheck, match=cause):
             read("data.parquet")

@@ -161,13 +161,17 @@ def _identify(given: argparse.Namespace) -> int:
 
 def _compare(given: argparse.Namespace) -> int:
     from rparity.commands.compare import compare, find
-    from rparity.inputs.tables.table import read_groups
+    from rparity.inputs.tables.table import read_table
+    from rparity.reports.document import Paragraph
 
-    columns = {"actual": given.actual, "predicted": given.predicted}
-    inputs = read_groups(given.file, columns, None, given.sheet, given.decimal)[""]
+    names = [given.actual, given.predicted]
+    table = read_table(given.file, names, numeric=names, sheet=given.sheet, decimal=given.decimal)
+    inputs = {"actual": table.groups[""][given.actual], "predicted": table.groups[""][given.predicted]}
     if given.find:
-        return _page(given, *find(inputs, given.find, given.metric))
-    return _page(given, compare(inputs, given.metric))
+        (title, *blocks), found = find(inputs, given.find, given.metric)
+    else:
+        (title, *blocks), found = compare(inputs, given.metric), True
+    return _page(given, [title, *map(Paragraph, table.notes), *blocks], found)
 
 
 def _atlas(given: argparse.Namespace) -> int:

@@ -114,7 +114,7 @@ class Plan:
         pair = self._pair
         if not pair.data:
             return []
-        from rparity.inputs.tables.table import read_groups
+        from rparity.inputs.tables.table import read_table
 
         roles = self._target.parameters.values()
         columns = {
@@ -130,9 +130,14 @@ class Plan:
             raise CouldNotCheck(
                 f"{self._target.name} does not take columns of numbers. Bring cases with --cases."
             )
-        groups = read_groups(
-            self._folder / pair.data, columns | pair.columns, pair.by, pair.sheet, pair.decimal
+        names = list((columns | pair.columns).values())
+        table = read_table(
+            self._folder / pair.data, names, numeric=names, by=pair.by, sheet=pair.sheet, decimal=pair.decimal
         )
+        groups = {
+            label: {key: group[name] for key, name in (columns | pair.columns).items()}
+            for label, group in table.groups.items()
+        }
         stem = f"{pair.data}:{'~'.join((columns | pair.columns).values())}"
         fixtures = (
             Fixture(f"{stem}/{pair.by}={label}" if pair.by else stem, inputs)

@@ -2,7 +2,6 @@
 
 import csv
 import itertools
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,8 @@ from pyarrow import compute
 from pyarrow import csv as arrow_csv
 
 from rparity.core.notation import one_line
-from rparity.inputs.tables.header import ROWS_SEARCHED, is_header, locate, no_header
+from rparity.inputs.tables.cells import Sheet
+from rparity.inputs.tables.header import ROWS_SEARCHED, Request, find_header, no_header, select
 from rparity_fixtures import CouldNotCheck
 
 _SEPARATORS = ",\t;| "
@@ -27,19 +27,19 @@ def _records(lines: list[str], separator: str) -> list[tuple[int, list[str]]]:
         return []
 
 
-def read_delimited(path: Path, wanted: Sequence[str]) -> tuple[Any, list[int], str]:
-    """Return every column below the header as text, the places of the wanted ones, and the separator."""
+def read_delimited(path: Path, request: Request) -> Sheet:
     with path.open(encoding="utf-8-sig", newline="") as file:
         lines = list(itertools.islice(iter(lambda: file.readline(_LONGEST_LINE), ""), 2 * ROWS_SEARCHED))
     parsed = {separator: _records(lines, separator) for separator in _SEPARATORS}
-    for separator, records in parsed.items():
-        for index, (line, row) in enumerate(records[:ROWS_SEARCHED]):
-            if is_header(row, wanted):
-                below = [row for _, row in records[index + 1 :] if any(cell.strip() for cell in row)]
-                return (*_read_below(path, separator, lines[:line], row, below, wanted), separator)
-    raise no_header(
-        [row for separator in _SEPARATORS[:-1] for _, row in parsed[separator][:ROWS_SEARCHED]], wanted
-    )
+    found = {key: find_header([row for _, row in records], request) for key, records in parsed.items()}
+    headers = {separator: index for separator, index in found.items() if index is not None}
+    if not headers:
+        raise no_header([row for key in _SEPARATORS[:-1] for _, row in parsed[key][:ROWS_SEARCHED]], request)
+    separator = max(headers, key=lambda key: key != " " and len(parsed[key][headers[key]][1]) > 1)
+    (line, row), *rest = parsed[separator][headers[separator] :]
+    below = [row for _, row in rest if any(cell.strip() for cell in row)]
+    table, header = _read_below(path, separator, lines[:line], row, below)
+    return Sheet(select(header, request), table.to_batches(), separator == ";")
 
 
 def _has_row_names(header_line: str, rows: list[list[str]], separator: str) -> bool:
@@ -74,14 +74,13 @@ def _read_below(
     above: list[str],
     header: list[str],
     below: list[list[str]],
-    wanted: Sequence[str],
-) -> tuple[Any, list[int]]:
+) -> tuple[Any, list[str]]:
     if not below:
         raise CouldNotCheck("there are no rows below the header.")
-    places, width = locate(header, wanted), len(header)
+    width = len(header)
     if all(len(row) == width + 1 for row in below):
         if _has_row_names(above[-1], below, separator):
-            places, width = [place + 1 for place in places], width + 1
+            header, width = ["", *header], width + 1
         elif not any(row[-1].strip() for row in below):
             width += 1  # Each row ends in a separator.
     elif not header[-1].strip() and len(below[0]) == width - 1:
@@ -115,4 +114,4 @@ def _read_below(
             f"{one_line(ragged[0].text)}"
         ) from None
     _refuse_stray_quotes(table, separator)
-    return table, places
+    return table, header

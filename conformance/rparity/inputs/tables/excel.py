@@ -1,7 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
 import math
-from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,9 @@ from typing import Any
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook
 
-from rparity.inputs.tables.header import ROWS_SEARCHED, is_header, locate, no_header
+from rparity.inputs.tables.cells import Sheet
+from rparity.inputs.tables.header import ROWS_SEARCHED, Request, find_header, no_header, select
+from rparity.inputs.tables.kinds import holds_numbers
 from rparity_fixtures.errors import CouldNotCheck, suggestion
 
 
@@ -22,7 +23,7 @@ def _number(cell: object) -> str:
     if not isinstance(cell, float) or not math.isfinite(cell):
         return str(cell)
     sign, digits, exponent = Decimal(repr(cell)).as_tuple()
-    return f"{'-' * sign}{''.join(map(str, digits))}e{exponent}"
+    return f"{'-' if sign else ''}{''.join(map(str, digits))}e{exponent}"
 
 
 def _sheets(path: Path, sheet: str | None) -> dict[str, list[Any]]:
@@ -40,23 +41,23 @@ def _sheets(path: Path, sheet: str | None) -> dict[str, list[Any]]:
         raise CouldNotCheck(f"it is not a readable workbook ({error}).") from None
 
 
-def read_workbook(
-    path: Path, wanted: Sequence[str], numeric: int, sheet: str | None
-) -> tuple[Any, list[int]]:
-    """Return every column as text, and the places of the wanted ones. The first `numeric` hold numbers."""
-    sheets = _sheets(path, sheet)
+def read_workbook(path: Path, request: Request) -> Sheet:
+    sheets = _sheets(path, request.sheet)
     tops = {name: [list(map(_text, row)) for row in rows[:ROWS_SEARCHED]] for name, rows in sheets.items()}
-    headers = {name: [is_header(row, wanted) for row in rows] for name, rows in tops.items()}
-    names = [name for name, marks in headers.items() if any(marks)]
-    if not names:
-        raise no_header([row for rows in tops.values() for row in rows], wanted)
-    if len(names) > 1:
-        raise CouldNotCheck(f"the sheets {', '.join(names)} all have these columns. Choose one with --sheet.")
-    index = headers[names[0]].index(True)
-    header, rows = tops[names[0]][index], sheets[names[0]][index + 1 :]
-    places = locate(header, wanted)
-    writers = [_number if place in places[:numeric] else _text for place in range(len(header))]
-    columns = [
-        pa.array([write(row[place]) for row in rows], pa.string()) for place, write in enumerate(writers)
-    ]
-    return pa.table(columns, names=header), places
+    found = {name: find_header(rows, request) for name, rows in tops.items()}
+    headers = {name: index for name, index in found.items() if index is not None}
+    if not headers:
+        raise no_header([row for rows in tops.values() for row in rows], request)
+    if len(headers) > 1:
+        raise CouldNotCheck(f"the sheets {', '.join(headers)} could all be meant. Choose one with --sheet.")
+    [(name, index)] = headers.items()
+    header, rows = tops[name][index], sheets[name][index + 1 :]
+    selection = select(header, request)
+    columns = [pa.array([_text(row[place]) for row in rows], pa.string()) for place in range(len(header))]
+    if selection.by is not None:  # Groups are named as their cells read, even if they are numbers too.
+        columns.append(columns[selection.by])
+        selection = selection._replace(by=len(header))
+    for place in selection.titles:
+        if place in selection.numeric or holds_numbers(columns[place]):
+            columns[place] = pa.array([_number(row[place]) for row in rows], pa.string())
+    return Sheet(selection, [pa.record_batch(columns, list(map(str, range(len(columns)))))])

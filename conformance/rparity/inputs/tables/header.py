@@ -1,44 +1,139 @@
-"""Find the wanted columns in a file whose header may not be its first row."""
+"""Find a table's header, which may not be its first row, and the columns that were asked for."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
 
 from rparity.core.notation import one_line
 from rparity_fixtures.errors import CouldNotCheck, suggestion
 
 ROWS_SEARCHED = 100
-MOST_ROWS = 50_000_000
+Row: TypeAlias = Sequence[str]
+_VALUE = re.compile(r"(?i)[-+\u2212]?[.,]?\d[-+\d.,:/'\sTZe]*|[-+]?inf|nan|true|false|#?n/?a")
+
+
+class Request(NamedTuple):
+    """What `read_table` was asked for."""
+
+    wanted: Sequence[str]
+    numeric: Sequence[str]
+    optional: Sequence[str]
+    whole: bool
+    by: str | None
+    sheet: str | None
+    decimal: str | None
+
+    @property
+    def required(self) -> list[str]:
+        return list(dict.fromkeys([*self.wanted, *self.numeric, *filter(None, [self.by])]))
+
+
+class Selection(NamedTuple):
+    """The places in a file of the columns to read."""
+
+    places: dict[str, int]  # By the name that each is returned under.
+    own_names: list[str]  # Those of them that make up the whole table.
+    numeric: set[int]
+    by: int | None
+
+    @property
+    def titles(self) -> dict[int, str]:
+        """What messages call each column."""
+        return {place: name for name, place in self.places.items()}
+
+    @property
+    def needed(self) -> list[int]:
+        return sorted(place for place in {*self.places.values(), self.by} if place is not None)
 
 
 def _loose(name: str) -> str:
     return re.sub(r"[\s_.]+", " ", name).strip().casefold()
 
 
-def _places(row: Sequence[str], name: str) -> list[int]:
+def _places(row: Row, name: str) -> list[int]:
     exact = [place for place, cell in enumerate(row) if cell.strip() == name]
     return exact or [place for place, cell in enumerate(row) if _loose(cell) == _loose(name)]
 
 
-def is_header(row: Sequence[str], wanted: Sequence[str]) -> bool:
-    return all(_places(row, name) for name in wanted)
+def _place(header: Row, name: str) -> int:
+    first, *others = _places(header, name)
+    if others:
+        raise CouldNotCheck(f"more than one column is named {name!r}. Rename the others.")
+    return first
 
 
-def locate(header: Sequence[str], wanted: Sequence[str]) -> list[int]:
-    for name in wanted:
-        if len(_places(header, name)) > 1:
-            raise CouldNotCheck(f"more than one column is named {name!r}. Rename the others.")
-    places = [_places(header, name)[0] for name in wanted]
-    if len(set(places)) < len(set(wanted)):
-        raise CouldNotCheck(f"two of the names {', '.join(wanted)} lead to one column.")
-    return places
+def _has(row: Row, parameter: str) -> bool:
+    """A single letter must match in case too: X holds R's row numbers, and is not x."""
+    return parameter in map(str.strip, row) if len(parameter) == 1 else bool(_places(row, parameter))
 
 
-def no_header(rows: Sequence[Sequence[str]], wanted: Sequence[str]) -> CouldNotCheck:
+def select(header: Row, request: Request) -> Selection:
+    if not all(_places(header, name) for name in request.required):
+        raise no_header([header], request)
+    required = {name: _place(header, name) for name in request.required}
+    if len(set(required.values())) < len(required):
+        raise CouldNotCheck(f"two of the names {', '.join(required)} lead to one column.")
+    own_names = [name.strip() for name in header if name.strip()] if request.whole else []
+    found = [name for name in request.optional if _has(header, name)]
+    returned = [*own_names, *request.wanted, *found]
+    places = {name: _place(header, name) for name in returned}
+    numeric = {required[name] for name in request.numeric} & set(places.values())
+    return Selection(places, own_names, numeric, required.get(request.by or ""))
+
+
+def is_value(cell: str) -> bool:
+    """Tell whether a cell looks like a number, a date or a truth value, and so unlike a name."""
+    return bool(_VALUE.fullmatch(cell.strip()))
+
+
+def filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _by_shape(rows: Sequence[Row]) -> list[int]:
+    """Return the rows of names that are as wide as the table, and stand right above its first values."""
+    counts = Counter(filled(row) for row in rows if any(map(is_value, row)))
+    counts = counts or Counter(filled(row) for row in rows if filled(row))
+    if not counts:
+        return []
+    width = max(counts, key=lambda count: (counts[count], count))
+    least = max(width - 1, min(width, 2))  # Row names have no name of their own.
+    run: list[int] = []
+    for index, row in enumerate(rows):
+        if filled(row) < least and not (filled(row) == 1 == len(row) and row[0].isidentifier() and width < 3):
+            continue
+        if not any(map(is_value, row)):
+            run = [*run, index] if run and run[-1] == index - 1 else [index]
+        elif run:
+            widest = max(filled(rows[place]) for place in run)
+            return [place for place in run if filled(rows[place]) == widest]
+    return run[:1]
+
+
+def find_header(rows: Sequence[Row], request: Request) -> int | None:
+    """Return the place of the header among a file's first rows, if one row is clearly it."""
+    rows = rows[:ROWS_SEARCHED]
+    if required := request.required:
+        named = (index for index, row in enumerate(rows) if all(_places(row, name) for name in required))
+        return next(named, None)
+    found = _by_shape(rows)
+    if len(found) > 1:
+        found = [index for index in found if any(_has(rows[index], name) for name in request.optional)]
+    return found[0] if len(found) == 1 else None
+
+
+def no_header(rows: Sequence[Row], request: Request) -> CouldNotCheck:
     """Return the error for rows of which none is the header; the likeliest one is shown."""
-    if not any(cell.strip() for row in rows for cell in row):
+    if not any(map(filled, rows)):
         return CouldNotCheck("it is empty.")
-    best = max(rows, key=lambda row: (sum(bool(_places(row, name)) for name in wanted), len(row)))
-    absent = next(name for name in wanted if not _places(best, name))
+    if not (required := request.required):
+        return CouldNotCheck(
+            "no one row is clearly the header. Put a single row of column names right above the data, "
+            "or name one of the columns with --column or --by."
+        )
+    best = max(rows, key=lambda row: (sum(bool(_places(row, name)) for name in required), len(row)))
+    absent = next(name for name in required if not _places(best, name))
     return CouldNotCheck(
         f"there is no column {absent!r}.{suggestion(absent, best)} The header seems to be: "
         f"{one_line(', '.join(best), 300)}"

@@ -1,6 +1,6 @@
-"""Read a column of text as doubles, exactly, and never guess at a decimal mark."""
+"""Read columns of text as doubles, exactly, and never guess at a decimal mark."""
 
-from collections.abc import Sequence
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -9,48 +9,34 @@ from pyarrow import compute
 
 from rparity_fixtures import NA, CouldNotCheck
 
-_MISSING = ["", "NA", "N/A", "n/a", "na", "#N/A", "<NA>", "NULL", "null", "None"]
+MISSING_TEXT = ["", "NA", "N/A", "#N/A", "<NA>", "NULL"]
+MISSING = [*MISSING_TEXT, "n/a", "na", "null", "None"]  # Among text, these may mean themselves.
+SPACES = " \t\xa0"
 _GROUPING = {".": ", '\xa0\u202f", ",": ". '\xa0\u202f"}  # What may part thousands, by decimal mark.
 
 
-def _pattern(decimal: str) -> str:
-    whole = rf"[1-9]\d{{0,2}}([{_GROUPING[decimal]}]\d{{3}})+|\d+"
-    return rf"(?i)^[-+\x{{2212}}]?((({whole})([{decimal}]\d*)?|[{decimal}]\d+)(e[-+]?\d+)?|inf|infinity|nan)$"
+def _pattern(mark: str) -> str:
+    whole = rf"[1-9]\d{{0,2}}([{_GROUPING[mark]}]\d{{3}})+|\d+"
+    return rf"(?i)^[-+\x{{2212}}]?((({whole})([{mark}]\d*)?|[{mark}]\d+)(e[-+]?\d+)?|inf|infinity|nan)$"
 
 
-def _first(column: Any, marks: Any) -> tuple[int, str] | None:
-    place = compute.index(marks, True).as_py()
-    return None if place < 0 else (place + 1, column[place].as_py())
+def are_numbers(cells: Any, marks: str = ".,") -> Any:
+    return compute.match_substring_regex(cells, "|".join(map(_pattern, marks)))
 
 
-def _first_misfit(columns: dict[str, Any], marks: Sequence[str]) -> str | None:
-    """Describe the first value that is a number under none of these decimal marks."""
-    pattern = "|".join(map(_pattern, marks))
-    for name, column in columns.items():
-        if found := _first(column, compute.invert(compute.match_substring_regex(column, pattern))):
-            return f"column {name!r} has {found[1]!r:.60} in data row {found[0]}"
-    return None
+def first_cell(name: str, cells: Any, chosen: Any, rows_above: int = 0) -> str | None:
+    """Say where the first of the chosen cells is, if there is one."""
+    place = compute.index(chosen, True).as_py()
+    if place < 0:
+        return None
+    return f"column {name!r} has {cells[place].as_py()!r:.60} in data row {rows_above + place + 1}"
 
 
-def _decimal_mark(columns: dict[str, Any], candidates: Sequence[str], commas_are_usual: bool) -> str:
-    misfits = {mark: _first_misfit(columns, mark) for mark in candidates}
-    possible = [mark for mark, misfit in misfits.items() if misfit is None]
-    if not possible:
-        if text := _first_misfit(columns, candidates):
-            raise CouldNotCheck(f"{text}, which is not a number. Write a missing value as NA.")
-        raise CouldNotCheck(
-            f"the numbers fit no one decimal mark: {' and '.join(filter(None, misfits.values()))}."
-        )
-    if len(possible) == 2:
-        for name, column in columns.items():
-            if found := _first(
-                column, compute.match_substring_regex(column, "[.,]" if commas_are_usual else ",")
-            ):
-                raise CouldNotCheck(
-                    f"column {name!r} has {found[1]!r} in data row {found[0]}, where the mark may be a "
-                    "decimal or a thousands separator. Say which with --decimal . or --decimal ,"
-                )
-    return possible[0]
+def tidied(cells: Any, missing: list[str] = MISSING) -> Any:
+    """Return text without the spaces around it, and with nulls for what is missing."""
+    trimmed = compute.utf8_trim(cells, SPACES)
+    absent = compute.is_in(trimmed, pa.array(missing))
+    return compute.if_else(absent, None, trimmed) if compute.any(absent).as_py() else trimmed
 
 
 def as_doubles(column: Any) -> Any:
@@ -62,28 +48,56 @@ def as_doubles(column: Any) -> Any:
     return values
 
 
-def _unquoted(column: Any) -> Any:
-    trimmed = compute.utf8_trim(column, ' \t"\xa0')
-    return compute.if_else(compute.is_in(trimmed, pa.array(_MISSING)), None, trimmed)
-
-
-def parse_numbers(texts: dict[str, Any], decimal: str | None, commas_are_usual: bool) -> dict[str, Any]:
-    """`commas_are_usual` in files with semicolons, where even 1.234 might be a thousand and more."""
-    columns = {name: _unquoted(column) for name, column in texts.items()}
-    if decimal == "." or not (decimal or commas_are_usual):
+def _parsed(cells: Any, mark: str) -> Any:
+    """Return the cells as doubles, or None if one is no number under this decimal mark."""
+    if mark == ".":
         try:
-            return {name: as_doubles(column) for name, column in columns.items()}
+            return as_doubles(cells)
         except pa.ArrowInvalid:
             pass
-    mark = _decimal_mark(columns, [decimal] if decimal else ".,", commas_are_usual)
-
-    def plain(column: Any) -> Any:
-        column = compute.replace_substring_regex(column, rf"^\+|[{_GROUPING[mark]}]", "")
-        return compute.replace_substring(compute.replace_substring(column, mark, "."), "\u2212", "-")
-
-    return {name: as_doubles(plain(column)) for name, column in columns.items()}
+    if not compute.all(are_numbers(cells, mark), min_count=0).as_py():
+        return None
+    cells = compute.replace_substring_regex(cells, rf"^\+|[{_GROUPING[mark]}]", "")
+    return as_doubles(compute.replace_substring(compute.replace_substring(cells, mark, "."), "\u2212", "-"))
 
 
-def labels(column: Any) -> Any:
-    """Return a column as the names of groups."""
-    return _unquoted(column.cast(pa.string())).fill_null("NA")
+class Numbers:
+    """A file's columns of numbers, read a batch at a time under each decimal mark that still fits them all.
+
+    `commas_are_usual` in files with semicolons, where even 1.234 might be a thousand and more.
+    """
+
+    def __init__(self, decimal: str | None, commas_are_usual: bool = False) -> None:
+        self._marks = decimal or ".,"
+        self._doubtful = "[.,]" if commas_are_usual else ","
+        self._readings: dict[str, dict[str, bytearray]] = {
+            mark: defaultdict(bytearray) for mark in self._marks
+        }
+        self._misfits: list[str] = []
+        self._doubt: str | None = None
+
+    def add(self, name: str, cells: Any, rows_above: int = 0) -> None:
+        cells = tidied(cells)
+        for mark, columns in list(self._readings.items()):
+            if (values := _parsed(cells, mark)) is not None:
+                columns[name] += values.data
+                continue
+            del self._readings[mark]
+            misfit = first_cell(name, cells, compute.invert(are_numbers(cells, mark)), rows_above)
+            self._misfits.append(str(misfit))
+        if not self._readings:
+            if text := first_cell(name, cells, compute.invert(are_numbers(cells, self._marks)), rows_above):
+                raise CouldNotCheck(f"{text}, which is not a number. Write a missing value as NA.")
+            raise CouldNotCheck(f"the numbers fit no one decimal mark: {' and '.join(self._misfits)}.")
+        if len(self._readings) > 1 and not self._doubt:
+            marked = compute.match_substring_regex(cells, self._doubtful)
+            self._doubt = first_cell(name, cells, marked, rows_above)
+
+    def finish(self) -> dict[str, Any]:
+        if len(self._readings) > 1 and self._doubt:
+            raise CouldNotCheck(
+                f"{self._doubt}, where the mark may be a decimal or a thousands separator. "
+                "Say which with --decimal . or --decimal ,"
+            )
+        columns, *_ = self._readings.values()
+        return {name: np.frombuffer(values) for name, values in columns.items()}

@@ -1,0 +1,155 @@
+"""Whole tables, and columns that are not numbers."""
+
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pyarrow as pa
+import pytest
+from pyarrow import parquet
+
+from rparity.inputs.tables.table import read_table
+from rparity_fixtures import CouldNotCheck, RValue
+from rparity_fixtures.classes import dates, factor, text, times
+
+pytestmark = pytest.mark.usefixtures("project")
+
+CLEAN = (
+    "site,day,at,ok,code,obs\n"
+    "north,2024-01-02,2024-01-02 03:04:05,TRUE,007,1.5\n"
+    "south,NA,2024-01-02 00:00:00,FALSE,12,NA\n"
+    "None,2024-01-31,NA,NA,9,-3\n"
+)
+EXPECTED = {
+    "site": text(["north", "south", "None"]),
+    "day": dates([19724, None, 19753]),
+    "at": times([1704164645, 1704153600, None]),
+    "ok": RValue.of([True, False, None], "logical"),
+    "code": text(["007", "12", "9"]),
+    "obs": RValue.of([1.5, None, -3]),
+}
+
+
+def write_feather(table, name):
+    with pa.ipc.new_file(name, table.schema) as writer:
+        writer.write(table)
+
+
+def whole(name, content=None, wanted=(), **options):
+    if content is not None:
+        Path(name).write_text(content)
+    return read_table(Path(name), wanted, whole=True, **options).groups[""]
+
+
+def column(*cells):
+    return whole("data.csv", "n,x\n" + "".join(f'{n},"{cell}"\n' for n, cell in enumerate(cells)))["x"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        "Scores, final\n\n" + CLEAN,
+        "Scores,,,,,\nMade on,2024-01-01,,,,\n" + CLEAN,
+        CLEAN.replace(",", ";").replace("1.5", "1,5"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace("\n", ",\n"),
+    ],
+)
+def test_a_whole_table_has_the_types_that_it_shows(content):
+    assert list(whole("data.csv", content).items()) == list(EXPECTED.items())
+
+
+def test_columns_are_keyed_as_they_were_asked_for():
+    Path("data.csv").write_text(CLEAN)
+    table = read_table(Path("data.csv"), ["OBS"], optional=["day", "weights"], by="ok")
+    assert table.rows == 3
+    assert table.groups["TRUE"] == {"OBS": RValue.of([1.5]), "day": dates([19724])}
+    table = read_table(Path("data.csv"), ["OBS"], whole=True, by="ok")
+    assert table.own_names == list(EXPECTED)
+    assert table.groups["NA"]["site"] == text(["None"])
+    assert table.groups["NA"]["OBS"] == table.groups["NA"]["obs"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["31/01/2024", "02/01/2024"], dates([19753, 19724])),
+        (["1/31/2024", "1/2/2024"], dates([19753, 19724])),
+        (["2024/1/31", "02-Jan-2024", "January 2, 2024", ""], dates([19753, 19724, 19724, None])),
+        (["1970-01-01T02:00:00+02:00", "1970-01-01T00:00:01.5Z"], times([0, 1.5])),
+        (["1/1/1970 12:01 AM", "1970-01-02"], times([60, 86400])),
+        (["12345678901234567890", "1"], text(["12345678901234567890", "1"])),
+        (["A1", "B2", "3"], text(["A1", "B2", "3"])),
+        (["NA", ""], RValue.of([None, None], "logical")),
+    ],
+)
+def test_a_column_gets_its_type(cells, expected):
+    assert column(*cells) == expected
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (["1", "pending", "3.5"], "'pending' in data row 2"),
+        (["01/01/2024", "01/02/2024"], "'01/02/2024' in data row 2, where the day or the month"),
+        (["2024-01-02", "2024-02-30"], "'2024-02-30' in data row 2, which is no date"),
+        (["13/01/2024", "01/13/2024"], "which is no date"),
+        (["13/01/24"], "lacks its century"),
+        (["2024-01-02", "soon", "2024-01-03"], "'soon' in data row 2, among dates"),
+        (["TRUE", "maybe", "FALSE"], "'maybe' in data row 2"),
+    ],
+)
+def test_an_unclear_column_is_refused_by_name(cells, cause):
+    with pytest.raises(CouldNotCheck, match="column 'x'") as caught:
+        column(*cells)
+    assert cause in str(caught.value)
+
+
+@pytest.mark.parametrize("content", ["1,2\n3,4\n", "obs,sim\nmm,cm\n1,2\n3,4\n"])
+def test_a_header_is_not_made_up(content):
+    with pytest.raises(CouldNotCheck, match="no one row is clearly the header"):
+        whole("data.csv", content)
+
+
+def test_a_workbook_keeps_dates():
+    book = openpyxl.Workbook()
+    for row in (
+        ["A title"],
+        list(EXPECTED),
+        ["north", date(2024, 1, 2), datetime(2024, 1, 2, 3, 4, 5), True, "007", 1.5],
+        ["south", None, datetime(2024, 1, 2), False, 12, None],
+        ["None", date(2024, 1, 31), None, None, "9", -3],
+    ):
+        book.active.append(row)
+    book.save("data.xlsx")
+    assert whole("data.xlsx") == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("name", "write"), [("data.parquet", parquet.write_table), ("data.feather", write_feather)]
+)
+def test_typed_formats_keep_their_types(name, write):
+    moment = datetime(2024, 1, 2, 3, 4, 5, 250000, UTC)
+    pairs = {
+        "site": (
+            pa.array(pd.Categorical(["a", None], ["z", "a", "unused"], ordered=True)),
+            factor([2, None], ["z", "a", "unused"], ordered=True),
+        ),
+        "day": ([date(2024, 1, 2), None], dates([19724, None])),
+        "at": (
+            pa.array([moment, None], pa.timestamp("ns", "Europe/Oslo")),
+            times([1704164645.25, None], "Europe/Oslo"),
+        ),
+        "count": ([3, None], RValue.of([3, None], "integer")),
+        "large": ([2**40, 1], RValue.of([2**40, 1])),
+        "price": ([Decimal("0.30"), None], RValue.of([0.3, None])),
+        "ok": ([True, None], RValue.of([True, None], "logical")),
+        "code": (["NA", None], text(["NA", None])),
+        "obs": ([float("nan"), None], RValue.of([float("nan"), None])),
+    }
+    write(pa.table({key: stored for key, (stored, _) in pairs.items()}), name)
+    assert whole(name) == {key: expected for key, (_, expected) in pairs.items()}
+    assert whole(name, wanted=["count"], numeric=["count"])["count"] == RValue.of([3, None])
