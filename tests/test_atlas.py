@@ -12,7 +12,6 @@ import pytest
 from manual import ROOT
 from rparity.catalogue import REFERENCES
 from rparity.catalogue.cases import fixtures_of, make_cases
-from rparity.catalogue.metrics import METRICS
 from rparity.catalogue.recipes import exact_call, execute, textbook_call
 from rparity.commands.atlas.site import write_markdown, write_site
 from rparity.commands.atlas.survey import Survey
@@ -109,7 +108,7 @@ def test_every_call_that_the_atlas_offers_gives_the_recorded_answers(site):
                 executed.add(call)
                 theirs = Recorded().answer(reference, claimed).outcomes
                 for case, one, other in zip(claimed, theirs, execute(call, reference, claimed), strict=True):
-                    assert agree(one, other, METRICS[reference.metric].cancelling, case), (call, case.id)
+                    assert agree(one, other), (call, case.id)
     assert offered == executed
 
 

@@ -127,7 +127,7 @@ def test_an_edited_recording_fails(rparity, recordings):
 
 
 def test_a_wrong_recording_fails_even_with_a_valid_checksum(rparity, recordings):
-    rewrite(recordings / "Metrics" / "mae.json", "nile", Outcome((1.0,)))
+    rewrite(recordings / "Metrics" / "mae.json", "nile", Outcome.of([1.0]))
     assert rparity("check Metrics --recordings recordings").status == 1
 
 
@@ -192,7 +192,7 @@ def test_diff_of_two_sets_of_recordings(rparity, recordings):
     assert rparity("diff ie2misc@0.9.2 recordings/ie2misc").status == 0
     (recordings / "Metrics" / "sse.json").unlink()
     assert rparity("diff Metrics recordings/Metrics").status == 2
-    rewrite(recordings / "Metrics" / "mae.json", "nile", Outcome((1.0,)))
+    rewrite(recordings / "Metrics" / "mae.json", "nile", Outcome.of([1.0]))
     ran = rparity("diff Metrics recordings/Metrics")
     assert ran.status == 1
     assert "unexplained (1 case)" in ran.text
@@ -200,7 +200,7 @@ def test_diff_of_two_sets_of_recordings(rparity, recordings):
 
 @pytest.mark.needs("R:Metrics")
 def test_live_notices_a_recording_that_r_no_longer_gives(rparity, recordings):
-    rewrite(recordings / "Metrics" / "mae.json", "nile", Outcome((1.0,)))
+    rewrite(recordings / "Metrics" / "mae.json", "nile", Outcome.of([1.0]))
     ran = rparity("check Metrics::mae --live --recordings recordings")
     assert ran.status == 1
     assert "What moved since the recordings" in ran.text

@@ -1,58 +1,59 @@
+"""The one comparison, on values alone. test_values.py has results that come from R."""
+
 import math
 
 import pytest
 
-from rparity.catalogue.metrics import METRICS
+from rparity.catalogue import REFERENCES
+from rparity.catalogue.prediction import with_allowance
 from rparity.core.case import Case
-from rparity.core.comparison import agree, unknown_terms
+from rparity.core.comparison import agree
+from rparity.core.from_python import as_outcome
 from rparity_fixtures import NA, Outcome, RValue
 
 ERROR, HANG = Outcome(error="x"), Outcome(error="x", fault="hangs")
 
 
-def case_of(*vectors):
-    return Case("case", dict(zip("ap", map(RValue.of, vectors), strict=True)), ("a", "p"))
-
-
-def values(*numbers, names=None):
-    return Outcome(numbers, names=names)
+def outcome(result):
+    return result if isinstance(result, Outcome) else as_outcome(result)
 
 
 @pytest.mark.parametrize(
     ("one", "other", "same"),
     [
-        (values(1.0), values(1 + 5e-13), True),
-        (values(1.0), values(1 + 2e-12), False),
-        (values(1.0), values(1 + 1e-6), False),  # DTWBI's divisor defect at n = 1e6, which np.isclose passes.
-        (values(0.0), values(1e-300), False),
-        (values(NA), values(math.nan), True),
-        (values(math.nan), values(0.0), False),
-        (values(math.inf), values(1e308), False),
-        (values(math.inf), values(-math.inf), False),
-        (values(1e308), values(-1e308), False),
-        (values(1.0), values(1.0, 1.0), False),
-        (values(1.0), values("1"), False),
-        (values(), ERROR, False),
-        (values(math.nan), ERROR, False),
+        (1.0, 1 + 5e-13, True),
+        (1.0, 1 + 2e-12, False),
+        (1.0, 1 + 1e-6, False),  # DTWBI's divisor defect at n = 1e6, which np.isclose passes.
+        (0.0, 1e-300, False),
+        (1e-23, 0.0, False),
+        (NA, math.nan, True),
+        (math.nan, 0.0, False),
+        (math.inf, 1e308, False),
+        (math.inf, -math.inf, False),
+        (1e308, -1e308, False),
+        (1.0, [1.0, 1.0], False),
+        (1.0, "1", False),
+        ([], ERROR, False),
+        (math.nan, ERROR, False),
         (ERROR, Outcome(error="y"), True),
         (ERROR, HANG, False),
-        (values(1.0, 2.0, names=("r.sq", "n")), values(2.0, 1.0, names=("n", "r_sq")), True),
-        (values(1.0, 2.0, names=("a", "b")), values(1.0, 2.0, names=("b", "a")), False),
-        (values(1.0, names=("a",)), values(1.0, names=("c",)), False),
-        (values(1.0, 2.0, names=("a", "b")), values(1.0, 2.0), True),
+        ({"r.sq": 1.0, "n": 2.0}, {"n": 2.0, "r_sq": 1.0}, True),
+        ({"a": 1.0, "b": 2.0}, {"b": 1.0, "a": 2.0}, False),
+        ({"a": 1.0}, {"c": 1.0}, False),
+        ({"a": 1.0, "b": 2.0}, {"a": 1.0}, False),
+        ({"a": 1.0, "b": 2.0}, [1.0, 2.0], True),
     ],
 )
 def test_the_comparison(one, other, same):
-    case, cancelling = case_of([1], [2]), METRICS["mae"].cancelling
-    assert agree(one, other, cancelling, case) is agree(other, one, cancelling, case) is same
+    one, other = outcome(one), outcome(other)
+    assert agree(one, other) is agree(other, one) is same
 
 
 def test_the_absolute_part_is_scaled_to_what_cancels():
-    bias = METRICS["bias"].cancelling
-    assert agree(values(0.0), values(1e-16), bias, case_of([1, 3], [2, 2]))
-    assert not agree(values(0.0), values(1e-14), bias, case_of([1, 3], [2, 2]))
-    assert not agree(values(0.0), values(1e-16), bias, case_of([1e-9, 3e-9], [2e-9, 2e-9]))
+    def zero_bias(*vectors):
+        case = Case("case", dict(zip("ap", map(RValue.of, vectors), strict=True)), ("a", "p"))
+        return with_allowance(REFERENCES["Metrics::bias"], case, Outcome.of([0]))
 
-
-def test_huge_inputs_do_not_widen_the_tolerance_of_an_unknown_function():
-    assert not agree(values(0.5), values(0.5 + 1e-11), unknown_terms, case_of([1e200], [1e200]))
+    assert agree(zero_bias([1, 3], [2, 2]), Outcome.of([1e-16]))
+    assert not agree(zero_bias([1, 3], [2, 2]), Outcome.of([1e-13]))
+    assert not agree(zero_bias([1e-9, 3e-9], [2e-9, 2e-9]), Outcome.of([1e-16]))

@@ -70,7 +70,7 @@ def test_files_of_format_version_1_still_open():
         (lambda text: "", "not valid JSON"),
         (lambda text: text.replace("[1.0]", "[0.5]", 1), "edited"),
         (lambda text: text.replace("0.1.4", "0.1.5"), "edited"),
-        (lambda text: text.replace('"version":1', '"version":2'), "Upgrade rparity"),
+        (lambda text: text.replace('"version":', '"version":9'), "Upgrade rparity"),
         (lambda text: text.replace('"value"', '"valeu"', 1), "unknown field `valeu`"),
         (lambda text: (DATA / "kappas.json").read_text(), "not a file of this kind"),
     ],

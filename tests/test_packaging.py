@@ -80,6 +80,6 @@ def test_an_installed_copy_works_outside_the_checkout_without_r(make, tmp_path):
         where = run(sys.executable, "-c", f"import {package.name} as m; print(m.__file__)", **outside)
         assert Path(where.strip()).parent == installed / package.name
         assert (installed / package.name / "py.typed").exists()
-    assert (installed / "rparity_reference" / "bridge.R").exists()
+    assert (installed / "rparity_reference" / "R" / "bridge.R").exists()
     run_console(ROOT / "README.md", tmp_path, outside["env"])
     run(installed / "bin" / "rparity", "atlas", "site", **outside)

@@ -42,6 +42,7 @@ class _StoredEntry(StoredOutcome, forbid_unknown_fields=True, kw_only=True):
 
 
 class _StoredRecording(msgspec.Struct, forbid_unknown_fields=True):
+    version: int
     header: Header
     checksum: str
     cases: list[_StoredEntry]
@@ -65,13 +66,14 @@ class Recording:
         content = read_cases(path, _FORMAT)
         try:
             stored = msgspec.convert(content, _StoredRecording)
-        except msgspec.ValidationError as error:
+            cases = [(case.id, case.input, case.decode(stored.version)) for case in stored.cases]
+        except (msgspec.ValidationError, RecursionError) as error:
             raise CouldNotCheck(f"{path} is not a valid recording: {error}.") from None
         if stored.checksum != _checksum(content["header"], content["cases"]):
             raise CouldNotCheck(f"{path} was edited after it was recorded: its checksum does not match.")
         if not stored.cases:
             raise CouldNotCheck(f"{path} holds no cases.")
-        return cls.of(stored.header, ((case.id, case.input, case.decode()) for case in stored.cases))
+        return cls.of(stored.header, cases)
 
     def write(self, path: Path) -> None:
         header = msgspec.to_builtins(self.header)
@@ -79,7 +81,7 @@ class Recording:
             {"id": id_, "input": entry.input, **entry.outcome.encode()}
             for id_, entry in sorted(self.entries.items())
         ]
-        write_cases(path, _FORMAT, {"header": header, "checksum": _checksum(header, cases)}, cases)
+        write_cases(path, _FORMAT, {"header": header, "checksum": _checksum(header, cases), "cases": cases})
 
     def by_input(self) -> dict[str, Outcome]:
         return dict(self.entries.values())

@@ -1,6 +1,7 @@
 """Live R: one child process, started on first use and reused."""
 
 import importlib.util
+import math
 import os
 import shutil
 import subprocess
@@ -8,11 +9,11 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
-from rparity_fixtures import Arguments, CouldNotCheck, Outcome
+from rparity_fixtures import Arguments, CouldNotCheck, Outcome, RValue
 from rparity_reference.child import Child, ChildEnded, ChildHung
-from rparity_reference.packing import pack
+from rparity_reference.packing import fields, pack, unpack
 from rparity_reference.recording import Header
 
 DEFAULT_TIMEOUT = 60.0
@@ -33,13 +34,6 @@ class RFunction(NamedTuple):
         return self.code or (
             f"{self.script.name}:{self.name}" if self.script else f"{self.package}::{self.name}"
         )
-
-
-class CapturedCall(NamedTuple):
-    function: RFunction
-    arguments: Arguments
-    unstorable: list[str]  # The arguments that are not vectors; if there are any, `arguments` is empty.
-    result: Outcome | None  # None if the call failed, or its result could not be seen.
 
 
 def find_r_home() -> Path:
@@ -76,8 +70,8 @@ class RSession:
         self._folder = str(folder.resolve())
         self._child: Child | None = None
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
-        self._runtime = ["", ""]
-        self._chosen: tuple[RFunction, Any] | None = None
+        self._runtime = ("", "")
+        self._chosen: tuple[RFunction, dict[str, RValue]] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -110,15 +104,18 @@ class RSession:
             "NO_COLOR": "1",
         }
         self._child = child = Child("rparity_reference.worker", environment, self._scratch.name, self._quiet)
-        self._runtime = self._receive(f"starting from {home}", max(self._timeout, _START_UP_SECONDS))
+        seconds = max(self._timeout, _START_UP_SECONDS)
+        self._runtime = self.ask(f"starting from {home}", "runtime", seconds=seconds).values
         if self.library:
-            self._ask("setting its library", "use_library", str(self.library.resolve()))
+            self.ask("setting its library", "use_library", str(self.library.resolve()))
         return child
 
-    def _receive(self, doing: str, seconds: float | None) -> Any:
-        assert self._child
+    def ask(self, doing: str, function: str, *arguments: object, seconds: float | None = None) -> RValue:
+        """Call a function of the files in R/ on arguments that `pack` takes. `doing` words a failure."""
+        child, seconds = self._started(), seconds or self._timeout
         try:
-            succeeded, result = self._child.receive(seconds)
+            child.send(pack([function, *arguments]))
+            answer = fields(unpack(child.receive(None if seconds == math.inf else seconds)))
         except ChildHung:
             self.close()
             raise CouldNotCheck(
@@ -131,28 +128,19 @@ class RSession:
                 f"R {ended} while {doing}: it crashed or called quit(). Run the same code in R to see why."
                 + (f" Its last words: {ended.output.splitlines()[-1]}" if ended.output else "")
             ) from None
-        if not succeeded:
-            raise CouldNotCheck(f"R failed while {doing}: {result.strip()}")
-        return result
-
-    def _send(self, operation: str, arguments: object) -> None:
-        try:
-            self._started().send((operation, arguments))
-        except ChildEnded as ended:
-            self.close()
-            raise CouldNotCheck(f"R {ended} between calls. Run the command again.") from None
-
-    def _ask(self, doing: str, operation: str, *arguments: object) -> Any:
-        self._send(operation, arguments)
-        return self._receive(
-            doing, max(self._timeout, _START_UP_SECONDS if operation == "installed_version" else 0)
-        )
+        if "error" in answer:
+            raise CouldNotCheck(f"R failed while {doing}: {answer['error'].values[0].strip()}")
+        return answer["value"]
 
     def version(self, package: str) -> str | None:
         """Return the version of the loaded namespace, or None if the package is not installed."""
-        return next(iter(self._ask(f"loading {package}", "installed_version", package)), None)
+        seconds = max(self._timeout, _START_UP_SECONDS)
+        return next(
+            iter(self.ask(f"loading {package}", "installed_version", package, seconds=seconds).values), None
+        )
 
-    def _choose(self, function: RFunction) -> Any:
+    def choose(self, function: RFunction) -> dict[str, RValue]:
+        """Make `function` the one that R calls, and return its parameters."""
         if self._chosen and self._chosen[0] == function:
             return self._chosen[1]
         if function.package and not self.version(function.package):
@@ -170,19 +158,23 @@ class RSession:
                 else ["choose_export", function.package, function.name]
             )
         self._chosen = None
-        self._chosen = function, self._ask(f"loading {function}", *request)
+        self._chosen = function, fields(self.ask(f"loading {function}", *request))
         return self._chosen[1]
 
     def header(self, function: RFunction) -> Header:
         """Describe `function`. For a script, that names the packages loaded so far."""
-        parameters, required = self._choose(function)
-        packages = self._ask("listing packages", "users_packages") if function.script else [function.package]
+        chosen = self.choose(function)
+        packages = (
+            self.ask("listing packages", "users_packages").values if function.script else [function.package]
+        )
         versions = {
             package: self.version(package) or ""
             for package in packages
             if package not in ("", "base", "stats")
         }
-        return Header(str(function), *self.runtime(), versions, tuple(parameters), tuple(required))
+        return Header(
+            str(function), *self.runtime(), versions, chosen["parameters"].values, chosen["required"].values
+        )
 
     def runtime(self) -> tuple[str, str]:
         """Return R's version and platform."""
@@ -191,30 +183,33 @@ class RSession:
 
     def files_read(self) -> list[Path]:
         """Return what a script has read, listed or looked for in vain so far."""
-        return [Path(path) for path in self._ask("listing files", "users_files")]
+        return [Path(path) for path in self.ask("listing files", "users_files").values]
 
     def answer(self, function: RFunction, calls: Sequence[Arguments]) -> Iterator[Outcome]:
         """Yield the outcome of each call, in order."""
-        self._choose(function)
-        batches = [
-            calls[start : start + _CALLS_PER_BATCH] for start in range(0, len(calls), _CALLS_PER_BATCH)
-        ]
-        packed = map(pack, batches)
-        following = next(packed, None)
-        for batch in batches:
-            self._send("answer", following)
-            following = next(packed, None)  # Packed while R works.
-            outcomes: list[Outcome] = []
-            while len(outcomes) < len(batch):
-                outcomes += self._receive(f"running {function}", self._timeout)
-            yield from outcomes
+        self.choose(function)
+        for start in range(0, len(calls), _CALLS_PER_BATCH):
+            batch, done = list(calls[start : start + _CALLS_PER_BATCH]), 0
+            self.ask(f"running {function}", "keep_calls", batch)
+            while done < len(batch):
+                outcomes = read_outcomes(self.ask(f"running {function}", "answer_calls", done))
+                done += len(outcomes)
+                yield from outcomes
 
-    def capture(
-        self, script: Path, names: Sequence[str], arguments: Sequence[str], seconds: float | None
-    ) -> list[CapturedCall]:
-        """Run `script` and return the calls that it made to the functions named."""
-        self._send("capture", (self._folder, str(script), names, arguments))
-        return [
-            CapturedCall(RFunction(name, package, Path(file) if file else None), *rest)
-            for (name, package, file), *rest in self._receive(f"running {script}", seconds)
-        ]
+
+def read_outcomes(answer: RValue) -> list[Outcome]:
+    """Read what `for_python` in calls.R wrote."""
+    parts = fields(answer)
+    numbers, others = parts["numbers"].values, iter(parts["values"].values)
+    ends = parts["sizes"].values.cumsum().astype(int).tolist()
+    bare = (RValue("double", numbers[start:end]) for start, end in zip([0, *ends], ends, strict=False))
+    warned: dict[float, dict[str, None]] = {}
+    for place, warning in zip(parts["warned_at"].values.tolist(), parts["warned"].values, strict=True):
+        warned.setdefault(place, {})[warning] = None
+    calls = zip(
+        parts["bare"].values.tolist(), parts["errors"].values, parts["random"].values.tolist(), strict=True
+    )
+    return [
+        Outcome(next(bare if is_bare else others), error, tuple(warned.get(place, ())), random=bool(random))
+        for place, (is_bare, error, random) in enumerate(calls, start=1)
+    ]

@@ -22,7 +22,7 @@ class Figure(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def stated(self) -> Outcome:
         if self.gives == "error":
             return Outcome(error="an error")
-        return Outcome(
+        return Outcome.of(
             tuple(self.gives)
             if isinstance(self.gives, list)
             else (math.nan if self.gives == "NA" else self.gives,)

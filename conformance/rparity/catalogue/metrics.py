@@ -8,7 +8,7 @@ import numpy as np
 from errmetrics import terms
 
 
-def _nothing_cancels(*_: Any) -> float:
+def nothing_cancels(*_: Any) -> float:
     return 0.0
 
 
@@ -50,7 +50,7 @@ class Metric(NamedTuple):
     formula: str
     latex: str = ""
     symmetric: bool = False
-    cancelling: Callable[..., float] = _nothing_cancels
+    cancelling: Callable[..., float] = nothing_cancels
 
 
 _MEAN = r"\frac{1}{n}\sum_{i=1}^{n}"

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,11 @@ from errmetrics.r import RWarning
 from errmetrics.r.convention import Convention
 from errmetrics.r.model import Call
 from errmetrics.r.vectors import RVector, list_of
+from rparity.catalogue.metrics import METRICS, nothing_cancels
 from rparity.catalogue.reference import Reference
 from rparity.core.case import Case
+from rparity.core.to_python import to_python
+from rparity.core.tolerance import allowing
 from rparity_fixtures import Outcome, RValue
 
 _NA_RM = ("na.rm", "na_rm")
@@ -26,8 +30,22 @@ def _as_r(vector: RValue) -> Any:
 
 
 def _outcome(value: Any, warned: Iterable[str] = ()) -> Outcome:
-    values = tuple(value.tolist()) if isinstance(value, np.ndarray) and value.ndim else (float(value),)
-    return Outcome(values, warnings=tuple(warned))
+    return Outcome.of(np.array(value, dtype=np.float64, ndmin=1), warned)
+
+
+@lru_cache(maxsize=1024)
+def _cancelling(size_of: Callable[..., float], case: Case) -> float:
+    numbers = [vector.values if vector.is_numeric else np.zeros(0) for vector in case.vectors]
+    with np.errstate(all="ignore"):
+        return size_of(*numbers)
+
+
+def with_allowance(reference: Reference, case: Case, outcome: Outcome) -> Outcome:
+    """Return an answer of the reference's, allowing for the terms that cancel in its metric."""
+    size_of = METRICS[reference.metric].cancelling
+    if size_of is nothing_cancels or outcome.error is not None:
+        return outcome
+    return allowing(outcome, _cancelling(size_of, case))
 
 
 def convention_for(reference: Reference, case: Case) -> Convention:
@@ -51,23 +69,12 @@ def predict(reference: Reference, case: Case, convention: Convention | None = No
         return Outcome(error=str(error))
     except (TypeError, AttributeError) as error:  # Arguments that the formula was not written for.
         return Outcome(error=f"{type(error).__name__}: {error}", fault="crashes")
-    return _outcome(value, call.warnings)
+    return with_allowance(reference, case, _outcome(value, call.warnings))
 
 
-def as_python(vector: RValue) -> Any:
-    """Return a vector as a user would pass it to errmetrics.r."""
-    if vector.scalar:
-        return vector.plain()
-    if vector.type == "double":
-        return vector.values
-    if vector.type == "list":
-        return [as_python(member) for member in vector.values]
-    if vector.type == "character":
-        return list(vector.values)
-    cast = int if vector.type == "integer" else bool
-    if np.isnan(vector.values).all():  # A list of None alone would not say its type.
-        return np.ma.masked_all(len(vector), cast)
-    return [cast(value) if value == value else None for value in vector.values.tolist()]
+def as_python(value: RValue) -> Any:
+    """Return a value as a user would pass it to errmetrics.r, which tells R's types apart."""
+    return to_python(value, typed=True)
 
 
 def call_each(function: Callable[[Case], Any], cases: Iterable[Case]) -> list[Outcome]:

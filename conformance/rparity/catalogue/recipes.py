@@ -1,12 +1,13 @@
 """The errmetrics calls that reproduce a reference. They are shown as text, and that very text is executed."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import errmetrics
 import errmetrics.r
 from errmetrics.r.convention import Convention
 from rparity.catalogue.metrics import METRICS
-from rparity.catalogue.prediction import as_python, call_each
+from rparity.catalogue.prediction import as_python, call_each, with_allowance
 from rparity.catalogue.reference import Reference
 from rparity.core.case import Case
 from rparity_fixtures import Outcome
@@ -45,4 +46,5 @@ def execute(call: str, reference: Reference, cases: Iterable[Case]) -> list[Outc
         }
         return eval(code, {"errmetrics": errmetrics}, inputs)
 
-    return call_each(run, cases)
+    cases = list(cases)
+    return list(map(partial(with_allowance, reference), cases, call_each(run, cases)))

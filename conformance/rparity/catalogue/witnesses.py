@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rparity.catalogue.choices import PREDICTED_FIRST, Choice, all_differences, without
-from rparity.catalogue.metrics import METRICS
 from rparity.catalogue.prediction import convention_for, predict
 from rparity.catalogue.reference import Reference
 from rparity.core.case import Case
@@ -47,7 +46,7 @@ def best_witness(witnesses: Sequence[Witness]) -> Witness:
 
 def reproduces(reference: Reference, case: Case, answer: Outcome, ours: Outcome) -> bool:
     """Tell whether our outcome is the reference's. A mirror must also warn where R warns about the data."""
-    if not agree(answer, ours, METRICS[reference.metric].cancelling, case):
+    if not agree(answer, ours):
         return False
     if reference.mirror is None or answer.error is not None:
         return True

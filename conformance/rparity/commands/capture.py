@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from rparity.commands.verify.in_house import name_in_project
 from rparity.commands.verify.settings import project_root
 from rparity.commands.verify.target import private_folder, results_path, slug
 from rparity.core.notation import counted
+from rparity.oracles.project import name_in_project
 from rparity.ports.binding import role_of
 from rparity_fixtures import Arguments, CouldNotCheck, Fixture, input_hash, read_fixtures, write_fixtures
 from rparity_reference.recording import Entry, Header, Recording

@@ -77,12 +77,10 @@ def _reasons(value: _Value) -> list[str]:
     """Return the declared differences without which this value would be another."""
     if not (reference := value.reference):
         return []
-    rules, cancelling = convention_for(reference, value.case), METRICS[reference.metric].cancelling
+    rules = convention_for(reference, value.case)
     declared = [choice for choice in differences(reference, rules) if choice is not PREDICTED_FIRST]
     for choice in reversed(list(declared)):  # One at a time, so that of two sufficient reasons one remains.
-        if agree(
-            value.outcome, predict(reference, value.case, without(rules, choice)), cancelling, value.case
-        ):
+        if agree(value.outcome, predict(reference, value.case, without(rules, choice))):
             rules = without(rules, choice)
             declared.remove(choice)
     return [f"{choice.id}: {choice.does}" for choice in declared]
@@ -106,11 +104,7 @@ def compare(inputs: Arguments, metric: str | None = None) -> list[Block]:
     for key in tracked(_metrics(metric, TEXTBOOK_METRICS), "Comparing"):
         groups: list[list[_Value]] = []
         for value in _values(inputs, key):
-            same = (
-                group
-                for group in groups
-                if agree(group[0].outcome, value.outcome, METRICS[key].cancelling, value.case)
-            )
+            same = (group for group in groups if agree(group[0].outcome, value.outcome))
             if (group := next(same, None)) is None:
                 groups.append(group := [])
             group.append(value)

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from rparity.catalogue import REFERENCES
 from rparity.catalogue.cases import recorded_cases
-from rparity.catalogue.metrics import METRICS
+from rparity.catalogue.prediction import with_allowance
 from rparity.catalogue.reference import Reference
 from rparity.core.case import Case
-from rparity.core.comparison import POLICY, agree, unknown_terms
+from rparity.core.comparison import agree
 from rparity.core.notation import counted
 from rparity.core.result import Cause, Result
+from rparity.core.tolerance import POLICY
 from rparity.diagnosis.diagnosis import Diagnosis, note_cause
 from rparity.diagnosis.hypothesis import Observation
 from rparity.diagnosis.predictors import Probed, modelled
@@ -35,18 +37,16 @@ def moved(
     prefix: str,
 ) -> list[Result]:
     """Compare one function's old and new answers. Their causes are added to `causes`."""
-    cancelling = METRICS[reference.metric].cancelling if reference else unknown_terms
     models = modelled(reference) if reference else None
     observations = list(map(Observation, cases, old, new))
     diagnosis = Diagnosis(
         observations,
         lambda case: models(case) if models and case.arguments else _WITHOUT_MODEL,
-        cancelling,
         names=names,
     )
     results = []
     for seen in observations:
-        found = () if agree(seen.expected, seen.got, cancelling, seen.case) else diagnosis.causes_of(seen)
+        found = () if agree(seen.expected, seen.got) else diagnosis.causes_of(seen)
         results.append(
             Result(prefix + seen.case.id, "recording", *seen, "mismatch" if found else "match", found)
         )
@@ -121,6 +121,8 @@ def diff(old_name: str, new_name: str) -> Report:
         unpaired += [f"{name}/{id_}" for id_ in sorted((old.keys() | new.keys()) - set(ids))]
         cases = [replace(known.get(old[id_].input, Case("", {}, ())), id=id_) for id_ in ids]
         outcomes = [old[id_].outcome for id_ in ids], [new[id_].outcome for id_ in ids]
+        if reference:
+            outcomes = list(map(partial(with_allowance, reference), cases, outcomes[0])), outcomes[1]
         results += moved(reference, cases, *outcomes, ("The new one", "the old one"), causes, f"{name}/")
     changed = [result for result in results if result.status == "mismatch"]
     gaps = (

@@ -44,15 +44,10 @@ class _Fit(NamedTuple):
 def _fit(
     reference: Reference, cases: Sequence[Case], expected: Sequence[Outcome], got: Sequence[Outcome]
 ) -> _Fit:
-    observations, cancelling = (
-        list(map(Observation, cases, expected, got)),
-        METRICS[reference.metric].cancelling,
-    )
-    diagnosis = Diagnosis(observations, modelled(reference), cancelling, names=("It", "the textbook"))
+    observations = list(map(Observation, cases, expected, got))
+    diagnosis = Diagnosis(observations, modelled(reference), names=("It", "the textbook"))
     found = {
-        seen.case: diagnosis.causes_of(seen)
-        for seen in observations
-        if not agree(seen.expected, seen.got, cancelling, seen.case)
+        seen.case: diagnosis.causes_of(seen) for seen in observations if not agree(seen.expected, seen.got)
     }
     unexplained = [case for case, ids in found.items() if not diagnosis.causes[ids[0]].acceptable]
     return _Fit(
@@ -91,7 +86,7 @@ def _implementations(metric: str, fixtures: Sequence[Fixture], got: Sequence[Out
         for options in ({}, *reference.variants):
             cases = make_cases(fixtures, reference.parameters, options)
             theirs = Recorded().answer(reference, cases).outcomes
-            agreeing = sum(map(agree, theirs, got, [METRICS[metric].cancelling] * len(cases), cases))
+            agreeing = sum(map(agree, theirs, got))
             compared.append((agreeing, reference, options, cases, theirs))
     compared.sort(key=lambda entry: -entry[0])
 

@@ -1,82 +1,327 @@
-"""The one comparison, and its tolerance."""
+"""The one comparison: where two outcomes differ."""
 
-import sys
-from collections.abc import Callable
-from functools import lru_cache
-from itertools import accumulate
-from operator import itemgetter
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from rparity.core.case import Case
-from rparity.core.notation import plain_name
-from rparity_fixtures import Outcome
+from rparity.core import notation
+from rparity.core.containers import LEFT_OUT, arranged
+from rparity.core.labels import key_levels, label_texts, long_axes, vector_labels
+from rparity.core.tolerance import RELATIVE, apart
+from rparity_fixtures import Outcome, RValue, flat
+from rparity_fixtures.classes import axis_labels, row_count, take_rows
 
-RELATIVE = 1e-12
-ABSOLUTE = 16 * sys.float_info.epsilon  # Times the size of the terms that cancel.
-
-POLICY = (
-    f"Numbers agree within {RELATIVE:g} of the larger, plus {ABSOLUTE:.1e} of the terms that cancel in them. "
-    "NA and NaN are one class, infinities must be equal, and any error agrees with any error."
-)
+_SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": 86400, "weeks": 604800}
+_MICROSECOND = 1e-6
 
 
-def unknown_terms(*vectors: Any) -> float:
-    """Guess what cancels in a function with no declaration: percentages, or less if its inputs are small."""
-    sizes = np.abs(np.concatenate([np.zeros(0), *vectors]))
-    sizes = sizes[np.isfinite(sizes)]
-    return 100 * min(float(sizes.mean()), 1) if len(sizes) else 0.0
+class Difference(NamedTuple):
+    """`path` leads to the place, and is empty for the result as a whole. The two sides are in words."""
+
+    kind: Literal["value", "error", "shape", "names", "type", "levels", "times", "order"]
+    path: str
+    expected: str
+    got: str
 
 
-@lru_cache(maxsize=1024)
-def _slack(cancelling: Callable[..., float], case: Case) -> float:
-    numbers = [vector.values if vector.is_numeric else np.zeros(0) for vector in case.vectors]
-    with np.errstate(all="ignore"):
-        return ABSOLUTE * min(cancelling(*numbers), sys.float_info.max)
+def agree(expected: Outcome, got: Outcome, relative: float = RELATIVE) -> bool:
+    """Tell whether two outcomes are the same. `expected` sets the containers and the allowance."""
+    if expected.error is not None or got.error is not None:
+        return expected.error is not None and got.error is not None and not (expected.fault or got.fault)
+    one, other = expected.value, got.value
+    if one.type == other.type == "double" and not (one.attributes or other.attributes):
+        if len(one.values) != len(other.values):
+            return False
+        if one.values.tobytes() == other.values.tobytes():
+            return True
+        return not apart(one.values, other.values, one.allowance, relative).any()
+    return next(differences(expected, got, relative), None) is None
 
 
-def by_name(outcome: Outcome, other: Outcome) -> Outcome:
-    """Sort an outcome by name. A name such as "fit$mae" is cut to "fit" if `other` labels no deeper."""
-    theirs = set(map(plain_name, other.names or ()))
+def differences(expected: Outcome, got: Outcome, relative: float = RELATIVE) -> Iterator[Difference]:
+    """Yield each place at which two outcomes differ."""
+    if expected.error is not None or got.error is not None:
+        if not agree(expected, got):
+            yield Difference("error", "", notation.outcome(expected), notation.outcome(got))
+        return
+    yield from _between(*aligned(expected.value, got.value), "", relative)
 
-    def shared(name: str) -> str:
-        paths = accumulate(name.split("$"), lambda path, label: f"{path}${label}")
-        return next((path for path in reversed(list(paths)) if path in theirs), name)
 
-    spelt = {name: shared(plain_name(name)) for name in set(outcome.names or ())}
-    named = sorted(
-        zip(map(spelt.__getitem__, outcome.names or ()), outcome.values, strict=True), key=itemgetter(0)
+def aligned(expected: RValue, got: RValue) -> tuple[RValue, RValue]:
+    """Return both in the same containers, as far as they go."""
+    if flat.is_flattened(expected) or flat.is_flattened(got):
+        expected, got = _flattened(expected, got), _flattened(got, expected)
+    return expected, arranged(got, expected)
+
+
+def arranged_like(expected: Outcome, got: Outcome) -> Outcome:
+    """Return `got` with its values in the order of `expected`'s, as far as their names and shapes allow."""
+    if expected.error is not None or got.error is not None:
+        return got
+    return got.holding(aligned(expected.value, got.value)[1])
+
+
+def not_compared(expected: Outcome, got: Outcome) -> list[str]:
+    """Return the paths of the parts of R's result that the comparison passes over."""
+
+    def walk(one: RValue, other: RValue, path: str) -> Iterator[str]:
+        if one.type == "other" or (other is LEFT_OUT and one.type != "null"):
+            yield path
+        elif one.type == other.type == "list" and len(one) == len(other):
+            for place, pair in enumerate(zip(one.values, other.values, strict=True)):
+                yield from walk(*pair, _member_path(one, place, path))
+
+    if expected.value.type != "list" or got.error is not None:
+        return []
+    return list(walk(*aligned(expected.value, got.value), ""))
+
+
+def compared_values(expected: Outcome, got: Outcome) -> bool:
+    """Tell whether anything but NA was set beside R's answer."""
+    if expected.value.type != "list" or got.error is not None or expected.value.is_frame:
+        return expected.has_value
+    one, other = aligned(expected.value, got.value)
+    if other.type != "list" or len(one) != len(other):
+        return expected.has_value
+    pairs = zip(one.values, other.values, strict=True)
+    return any(
+        compared_values(Outcome(own), Outcome(theirs)) for own, theirs in pairs if theirs is not LEFT_OUT
     )
-    return Outcome(tuple(value for _, value in named), names=tuple(name for name, _ in named))
-
-
-def agree(
-    first: Outcome, second: Outcome, cancelling: Callable[..., float], case: Case, relative: float = RELATIVE
-) -> bool:
-    """Tell whether two outcomes of `case` are the same. Values go by name if both have names."""
-    if first.error is not None or second.error is not None:
-        return first.error is not None and second.error is not None and not (first.fault or second.fault)
-    if first.names and second.names and first.names != second.names:
-        first, second = by_name(first, second), by_name(second, first)
-        if first.names != second.names:
-            return False
-    ones, others = first.values, second.values
-    if len(ones) != len(others):
-        return False
-    for one, other in zip(ones, others, strict=True):
-        if one == other or (one != one and other != other):
-            continue
-        if isinstance(one, str) or isinstance(other, str):
-            return False
-        gap, allowed = abs(one - other), relative * max(abs(one), abs(other))
-        if not gap <= sys.float_info.max:
-            return False
-        if gap > allowed and gap > allowed + _slack(cancelling, case) * (relative / RELATIVE):
-            return False
-    return True
 
 
 def identical(first: Outcome, second: Outcome) -> bool:
     """Tell whether two outcomes that agree have the same numbers to the last bit."""
     return all(x == y or (x != x and y != y) for x, y in zip(first.values, second.values, strict=True))
+
+
+def _flattened(value: RValue, other: RValue) -> RValue:
+    """Return a value as format version 1 kept it. A name is cut short where `other` labels no deeper."""
+    theirs = set(map(notation.plain_name, flat.entry_names(other)))
+
+    def shared(name: str) -> str:
+        labels = name.split("$")
+        paths = ("$".join(labels[:depth]) for depth in range(len(labels), 0, -1))
+        return next((path for path in paths if notation.plain_name(path) in theirs), name)
+
+    names = [shared(name) for name in flat.entry_names(value)]
+    row = flat.flattened(flat.entries(value), names if any(names) else None).having({"class": None})
+    allowance = max((float(np.max(leaf.allowance, initial=0)) for leaf in value.leaves()), default=0.0)
+    return row.map_leaves(lambda leaf: replace(leaf, allowance=allowance))
+
+
+def _member_path(value: RValue, place: int, path: str) -> str:
+    name = value.names[place] if value.names else ""
+    return f"{path}${name}".lstrip("$") if name else f"{path}[[{place + 1}]]"
+
+
+def _is_empty(value: RValue) -> bool:
+    return row_count(value) == 0 or len(value) == 0
+
+
+def _other_names(path: str, expected: Sequence[str], got: Sequence[str]) -> Iterator[Difference]:
+    if expected and got and tuple(expected) != tuple(got):
+        yield Difference("names", path, *notation.contrast_labels(expected, got))
+
+
+def _between(expected: RValue, got: RValue, path: str, relative: float) -> Iterator[Difference]:
+    if got is LEFT_OUT or (expected.type == "other" and path) or (_is_empty(expected) and _is_empty(got)):
+        return
+    if expected.is_frame and got.is_frame:
+        yield from _between_frames(expected, got, path, relative)
+    elif expected.type == got.type == "list" and not (expected.is_frame or got.is_frame):
+        if names := list(_other_names(path, expected.names, got.names)):
+            yield from names
+        elif len(expected) != len(got):
+            yield Difference("shape", path, notation.shape(expected), notation.shape(got))
+        else:
+            for place, pair in enumerate(zip(expected.values, got.values, strict=True)):
+                yield from _between(*pair, _member_path(expected, place, path), relative)
+    elif not _has_shape_of(got, expected):
+        yield Difference("shape", path, notation.shape(expected), notation.shape(got))
+    elif labels := list(_between_labels(expected, got, path)):
+        yield from labels
+    else:
+        yield from _between_entries(
+            expected, got, path, lambda place: _entry_path(expected, place, path), relative
+        )
+
+
+def _has_shape_of(got: RValue, expected: RValue) -> bool:
+    if {expected.type, got.type} & {"list", "null", "other"}:
+        return False
+    if len(expected.dim) == len(got.dim) > 1:
+        return expected.dim == got.dim
+    return long_axes(expected) == long_axes(got)
+
+
+def _between_labels(expected: RValue, got: RValue, path: str) -> Iterator[Difference]:
+    if len(long_axes(expected)) > 1:
+        for axis in range(min(len(expected.dim), len(got.dim))):
+            yield from _other_names(path, axis_labels(expected, axis), axis_labels(got, axis))
+    else:
+        yield from _other_names(path, vector_labels(expected), got.names)
+    own, theirs = _times(expected, got), _times(got, expected)
+    if own is not None and theirs is not None and (own.is_time, len(own)) == (theirs.is_time, len(theirs)):
+        for difference in _between_entries(own, theirs, path, lambda _: path, 1e-9):
+            yield difference._replace(
+                kind="times", expected=f"time {difference.expected}", got=f"time {difference.got}"
+            )
+            return
+
+
+def _times(series: RValue, other: RValue) -> RValue | None:
+    """Return when each entry of a series falls. Against a `ts`, a date counts as the period that holds it."""
+    if "tsp" in series.attributes:
+        start, _, frequency = series.attributes["tsp"].values
+        return RValue.of(start + np.arange(row_count(series)) / frequency)
+    index = series.attributes.get("index") or next((level for _, level in key_levels(series)), None)
+    if index is None or not index.is_numeric or index.is_factor or index.type == "integer":
+        return None
+    if not (index.is_time and "tsp" in other.attributes):
+        return index
+    if (frequency := other.attributes["tsp"].values[2]) not in (1, 2, 4, 12):
+        return None
+    months = _in_seconds(index).astype("datetime64[s]").astype("datetime64[M]").astype(np.int64)
+    return RValue.of(1970 + months // (12 / frequency) / frequency)
+
+
+def _entry_path(vector: RValue, place: int, path: str) -> str:
+    if len(long_axes(vector)) > 1:
+        indices = np.unravel_index(place, vector.dim, order="F")
+        labels = [
+            (axis_labels(vector, axis)[index : index + 1] or (f"{index + 1}",))[0]
+            for axis, index in enumerate(indices)
+        ]
+        return f"{path}[{', '.join(labels)}]"
+    if names := vector_labels(vector):
+        return f"{path}[{names[place]}]" if path else names[place]
+    return f"{path}[{place + 1}]" if len(vector) > 1 else path
+
+
+def _in_seconds(value: RValue) -> Any:
+    if "Date" in value.classes:
+        return value.values * _SECONDS["days"]
+    return value.values * _SECONDS[value.texts("units")[0]] if "difftime" in value.classes else value.values
+
+
+def _is_text(value: RValue) -> bool:
+    return value.is_factor or value.type == "character"
+
+
+def _gaps(value: RValue) -> Any:
+    return np.isnan(value.values) if value.is_numeric else np.array([entry is None for entry in value.values])
+
+
+def _unequal(expected: RValue, got: RValue, relative: float) -> Any:
+    """Mark the entries that differ, or return None if the two are of different kinds."""
+    if _gaps(expected).all() or _gaps(got).all():
+        return _gaps(expected) != _gaps(got)
+    if _is_text(expected) and (_is_text(got) or expected.is_factor):
+        unlike = np.array(label_texts(expected), object) != np.array(label_texts(got), object)
+        return unlike | (_gaps(expected) != _gaps(got))
+    if _is_text(expected) or _is_text(got) or expected.is_time != got.is_time:
+        return None
+    if expected.is_time:
+        return apart(_in_seconds(expected), _in_seconds(got), 0, RELATIVE) | (
+            np.abs(_in_seconds(expected) - _in_seconds(got)) > _MICROSECOND
+        )
+    if "difftime" in expected.classes and "difftime" in got.classes:
+        return apart(_in_seconds(expected), _in_seconds(got), _MICROSECOND, RELATIVE)
+    return apart(expected.values, got.values, expected.allowance, relative)
+
+
+def _between_entries(
+    expected: RValue, got: RValue, path: str, path_of: Callable[[int], str], relative: float
+) -> Iterator[Difference]:
+    if (unequal := _unequal(expected, got, relative)) is None:
+        yield Difference("type", path, notation.kind(expected), notation.kind(got))
+        return
+    if expected.is_factor and got.is_factor and expected.texts("levels") != got.texts("levels"):
+        words = notation.contrast_labels(expected.texts("levels"), got.texts("levels"))
+        yield Difference("levels", path, *(f"levels {side}" for side in words))
+    for place in unequal.nonzero()[0].tolist():
+        yield Difference("value", path_of(place), *notation.contrast_entries(expected, got, place))
+
+
+def _row_keys(table: RValue, columns: Sequence[int]) -> list[str]:
+    cells = [
+        [f"{table.names[column]} = {text}" for text in label_texts(table.values[column])]
+        for column in columns
+    ]
+    return list(map(", ".join, zip(*cells, strict=True)))
+
+
+def _key_columns(table: RValue) -> list[int]:
+    """Return the fewest columns that tell the rows apart: labels and dates first, then whole numbers."""
+    vectors = [
+        (place, column)
+        for place, column in enumerate(table.values)
+        if column.type != "list" and not column.dim
+    ]
+    labelling = [place for place, column in vectors if not column.is_quantity]
+    whole = [place for place, column in vectors if column.is_quantity and not (column.values % 1 > 0).any()]
+    candidates = [*labelling, *whole]
+    for count in range(1, len(candidates) + 1):
+        if len(set(_row_keys(table, candidates[:count]))) == row_count(table):
+            return sorted(candidates[:count])
+    return []
+
+
+def _between_cells(
+    expected: RValue, got: RValue, rows: Callable[[int], str], relative: float
+) -> Iterator[Difference]:
+    for name, own, theirs in zip(expected.names, expected.values, got.values, strict=True):
+        if own.type == "list" or theirs.type == "list" or own.dim or len(own) != len(theirs):
+            yield from _between(own, theirs, name, relative)
+            continue
+        if own.type == "character" and theirs.is_quantity:  # Keys that split() or names() made text of.
+            theirs = RValue.of([None if text == "NA" else text for text in label_texts(theirs)], "character")
+        yield from _between_entries(own, theirs, name, partial(_cell_path, rows, name), relative)
+
+
+def _cell_path(rows: Callable[[int], str], column: str, row: int) -> str:
+    return f"{rows(row)}: {column}"
+
+
+def _by_all_cells(table: RValue) -> RValue:
+    rows = list(zip(*(notation.entry_texts(column, digits=9) for column in table.values), strict=False))
+    return take_rows(table, sorted(range(len(rows)), key=rows.__getitem__))
+
+
+def _between_frames(expected: RValue, got: RValue, path: str, relative: float) -> Iterator[Difference]:
+    prefix = f"{path}, " if path else ""
+    if expected.names != got.names:
+        words = notation.contrast_labels(expected.names, got.names)
+        yield Difference("names", path, *(f"columns {side}" for side in words))
+        return
+    if labels := list(_other_names(path, expected.texts("row.names"), got.texts("row.names"))):
+        yield from labels
+        return
+    same_count = row_count(expected) == row_count(got)
+    if same_count and next(_between_cells(expected, got, str, relative), None) is None:
+        return
+    columns = _key_columns(expected)
+    own, theirs = _row_keys(expected, columns), _row_keys(got, columns)
+    if columns and len(set(theirs)) == len(theirs) and (shared := set(own) & set(theirs)):
+        for keys, sides in ((own, ("a row", "no row")), (theirs, ("no row", "a row"))):
+            yield from (Difference("shape", prefix + key, *sides) for key in keys if key not in shared)
+        rows, places = [key for key in own if key in shared], {key: place for place, key in enumerate(theirs)}
+        if rows != [key for key in theirs if key in shared]:
+            yield Difference(
+                "order", path, *(f"rows {side}" for side in notation.contrast_labels(own, theirs))
+            )
+        expected = take_rows(expected, [place for place, key in enumerate(own) if key in shared])
+        got = take_rows(got, [places[key] for key in rows])
+        yield from _between_cells(expected, got, lambda row: prefix + rows[row], relative)
+    elif not same_count:
+        yield Difference("shape", path, notation.shape(expected), notation.shape(got))
+    elif next(_between_cells(_by_all_cells(expected), _by_all_cells(got), str, relative), None) is None:
+        yield Difference("order", path, "these rows", "the same rows in another order")
+    else:
+        names = expected.texts("row.names")
+        yield from _between_cells(
+            expected, got, lambda row: f"{prefix}row {names[row] if names else row + 1}", relative
+        )

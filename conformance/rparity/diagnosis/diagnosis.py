@@ -5,12 +5,12 @@ from functools import cache, cached_property
 
 from rparity.catalogue.choices import Choice
 from rparity.core.case import Case
-from rparity.core.comparison import agree, by_name
+from rparity.core.comparison import agree, arranged_like, differences
 from rparity.core.result import Cause
 from rparity.diagnosis.hypothesis import Hypothesis, Judge, Observation, reduced
 from rparity.diagnosis.output import OUTPUT_FIELDS
 from rparity.diagnosis.patterns import Pattern, find_patterns
-from rparity.diagnosis.predictors import OneName, Predictor, complete_pairs, nonzero_actuals, part
+from rparity.diagnosis.predictors import OneName, Predictor, complete_pairs, nonzero_actuals, part, part_names
 from rparity.diagnosis.search import Search, is_clean
 from rparity_fixtures import Outcome
 
@@ -114,11 +114,10 @@ class Diagnosis:
         self,
         observations: Sequence[Observation],
         predictor_for: Callable[[Case], Predictor],
-        cancelling: Callable[..., float],
         ask: Callable[[Sequence[Case]], Sequence[Outcome]] | None = None,
         names: tuple[str, str] = ("The port", "R"),
     ) -> None:
-        self._predictor_for, self._cancelling, self._ask, self._names = predictor_for, cancelling, ask, names
+        self._predictor_for, self._ask, self._names = predictor_for, ask, names
         self._groups: dict[Predictor, list[Observation]] = {}
         for seen in observations:
             self._groups.setdefault(predictor_for(seen.case), []).append(seen)
@@ -130,7 +129,7 @@ class Diagnosis:
     def _explanation(self, case: Case) -> _Explanation:
         predictor = self._predictor_for(case)
         if predictor not in self._explanations:
-            judge = Judge(predictor, self._cancelling)
+            judge = Judge(predictor)
             self._explanations[predictor] = _Explanation(judge, self._groups.get(predictor, []), self._names)
         return self._explanations[predictor]
 
@@ -149,19 +148,18 @@ class Diagnosis:
             return self.last_resort("raises")
         if _has_text(seen.got) and not _has_text(seen.expected):
             return self.last_resort("not-a-number")
-        if seen.expected.error is None and _shape(seen.expected, seen.got) != _shape(seen.got, seen.expected):
+        if {item.kind for item in differences(seen.expected, seen.got)} - {"value", "error"}:
             return self.last_resort("shape-differs")
-        if 1 < len(set(seen.expected.names or ())) <= _MOST_NAMES:
+        if 1 < len(part_names(seen.expected)) <= _MOST_NAMES:
             return self._by_name(seen)
         return self.last_resort(self._localised(seen, explanation) if explanation.fits_clean else UNEXPLAINED)
 
     def _by_name(self, seen: Observation) -> tuple[str, ...]:
         """Diagnose each part of a named result on its own; its causes get the name after a colon."""
         found = []
-        shared = by_name(seen.expected, seen.got) if seen.got.names else seen.expected
-        for name in dict.fromkeys(shared.names or ()):
+        for name in part_names(seen.expected):
             piece = _part_of(seen, name)
-            if not agree(piece.expected, piece.got, self._cancelling, seen.case):
+            if not agree(piece.expected, piece.got):
                 diagnosis = self._of_part(name)
                 for id_ in diagnosis.causes_of(piece):
                     cause = diagnosis.causes[id_]
@@ -174,9 +172,7 @@ class Diagnosis:
     def _diagnose_part(self, name: str) -> "Diagnosis":
         narrowed = {predictor: OneName(predictor, name) for predictor in self._groups}
         pieces = [_part_of(seen, name) for group in self._groups.values() for seen in group]
-        return Diagnosis(
-            pieces, lambda case: narrowed[self._predictor_for(case)], self._cancelling, names=self._names
-        )
+        return Diagnosis(pieces, lambda case: narrowed[self._predictor_for(case)], names=self._names)
 
     def _localised(self, seen: Observation, explanation: _Explanation) -> str:
         for id_, cleaned in (("missing-values-differ", complete_pairs), ("zeros-differ", nonzero_actuals)):
@@ -199,15 +195,11 @@ class Diagnosis:
 
 
 def _part_of(seen: Observation, name: str) -> Observation:
-    got = seen.got
-    if not got.names and len(got.values) == len(seen.expected.values):
-        got = Outcome(got.values, got.error, names=seen.expected.names, fault=got.fault)
+    got, labels = arranged_like(seen.expected, seen.got), seen.expected.value.attributes
+    if got.error is None and len(got.value) == len(seen.expected.value):
+        got = got.holding(got.value.having({key: labels.get(key) for key in ("names", "dim", "dimnames")}))
     return Observation(seen.case, part(seen.expected, name), part(got, name))
 
 
 def _has_text(outcome: Outcome) -> bool:
     return any(isinstance(value, str) for value in outcome.values)
-
-
-def _shape(outcome: Outcome, other: Outcome) -> object:
-    return by_name(outcome, other).names if outcome.names and other.names else len(outcome.values)

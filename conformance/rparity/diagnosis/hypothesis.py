@@ -1,16 +1,17 @@
 """Test a hypothesis, a set of changes to the reference, against what was observed."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from rparity.catalogue.choices import Choice
 from rparity.core.case import Case
-from rparity.core.comparison import RELATIVE, agree
+from rparity.core.comparison import agree
+from rparity.core.tolerance import FLOAT32_RELATIVE, RELATIVE, allowing_as
 from rparity.diagnosis import output
 from rparity.diagnosis.predictors import Predictor, scaled
-from rparity_fixtures import Outcome, RValue
+from rparity_fixtures import Outcome
 
 Hypothesis: TypeAlias = Mapping[str, Choice]  # At most one change for each field.
 
@@ -34,13 +35,13 @@ def reduced(hypothesis: Hypothesis, change: Choice) -> Hypothesis:
 class Judge:
     """Makes and remembers predictions, and counts the `work` that they took."""
 
-    def __init__(self, predictor: Predictor, cancelling: Callable[..., float]) -> None:
-        self.predictor, self._cancelling = predictor, cancelling
+    def __init__(self, predictor: Predictor) -> None:
+        self.predictor = predictor
         self.work = 0
         self._known: dict[tuple[Case, frozenset[Choice]], Outcome | None] = {}
 
-    def same(self, case: Case, first: Outcome | None, second: Outcome | None) -> bool:
-        return first is not None and second is not None and agree(first, second, self._cancelling, case)
+    def same(self, first: Outcome | None, second: Outcome | None) -> bool:
+        return first is not None and second is not None and agree(first, second)
 
     def _predict(self, case: Case, changes: frozenset[Choice]) -> Outcome | None:
         if (case, changes) not in self._known:
@@ -58,9 +59,14 @@ class Judge:
         )
         if not changes:
             return seen.expected
-        if not self.same(seen.case, self._predict(seen.case, frozenset()), seen.expected):
+        if not self.same(self._predict(seen.case, frozenset()), seen.expected):
             return None  # The model is not this reference's here, so it proves nothing.
-        return self._predict(seen.case, changes)
+        predicted = self._predict(seen.case, changes)
+        return (
+            predicted
+            if predicted is None or self.predictor.has_model
+            else allowing_as(predicted, seen.expected)
+        )
 
     def prediction(self, seen: Observation, hypothesis: Hypothesis) -> Outcome | None:
         if (predicted := self.unscaled(seen, hypothesis)) is None:
@@ -69,7 +75,7 @@ class Judge:
         match hypothesis["digits"].setting if "digits" in hypothesis else None:
             case {"way": "reference", "digits": digits}:  # Any number that rounds to the reference's will do.
                 rounded = output.as_rounded(scaled(seen.got, 1 / factor), predicted, digits)
-                return seen.got if self.same(seen.case, rounded, predicted) else scaled(predicted, factor)
+                return seen.got if self.same(predicted, rounded) else scaled(predicted, factor)
             case {"way": way, "digits": digits}:
                 return output.as_rounded(scaled(predicted, factor), seen.got, digits, way)
         return scaled(predicted, factor)
@@ -77,28 +83,29 @@ class Judge:
     def fits(self, seen: Observation, hypothesis: Hypothesis) -> bool:
         if (predicted := self.prediction(seen, hypothesis)) is None:
             return False
-        shrunk = 1 / max(abs(output.total_factor(hypothesis)), 1)  # What cancels was scaled up as well.
-        if self.same(seen.case, scaled(predicted, shrunk), scaled(seen.got, shrunk)):
+        if self.same(predicted, seen.got):
             return True
         return "float32" in hypothesis and self._fits_float32(seen, hypothesis, predicted)
 
     def _fits_float32(self, seen: Observation, hypothesis: Hypothesis, predicted: Outcome) -> bool:
         """Its inputs may have gone through float32, or its arithmetic, or both."""
-        relative = output.FLOAT32_RELATIVE if output.is_float32(seen.got) else RELATIVE
-        if agree(predicted, seen.got, self._cancelling, seen.case, relative):
+        relative = FLOAT32_RELATIVE if output.is_float32(seen.got) else RELATIVE
+        if agree(predicted, seen.got, relative):
             return True
         vectors = seen.case.vectors
-        if not all(vector.is_numeric and not vector.scalar for vector in vectors):
+        if not all(vector.type == "double" and not vector.scalar for vector in vectors):
             return False
         with np.errstate(all="ignore"):
-            case = seen.case.with_vectors(RValue.of(vector.values.astype(np.float32)) for vector in vectors)
+            case = seen.case.with_vectors(
+                vector.holding(vector.values.astype(np.float32)) for vector in vectors
+            )
         expected = self._predict(case, frozenset())
         narrowed = expected and self.prediction(Observation(case, expected, seen.got), hypothesis)
-        return narrowed is not None and agree(narrowed, seen.got, self._cancelling, case, relative)
+        return narrowed is not None and agree(narrowed, seen.got, relative)
 
     def alters(self, seen: Observation, before: Hypothesis, after: Hypothesis) -> bool:
         """Tell whether two hypotheses predict differently; one refusal for another counts."""
         one, other = self.prediction(seen, before), self.prediction(seen, after)
         if one is None or other is None:
             return False
-        return one.error != other.error or not self.same(seen.case, one, other)
+        return one.error != other.error or not self.same(one, other)

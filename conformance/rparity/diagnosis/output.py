@@ -3,14 +3,16 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from itertools import islice
 
 import numpy as np
 
 from rparity.catalogue.choices import Choice
-from rparity_fixtures import Outcome
+from rparity.core.comparison import arranged_like
+from rparity_fixtures import Outcome, RValue
+from rparity_fixtures.flat import entries
 
 OUTPUT_FIELDS = frozenset({"sign", "scale", "factor", "digits", "float32"})
-FLOAT32_RELATIVE = 2e-5
 
 SIGN = Choice("sign-flipped", "has the opposite sign", "Change the sign of the result.", {"sign": -1})
 PERCENT = Choice(
@@ -72,7 +74,7 @@ def scalings(got: Outcome, predicted: Outcome, is_percent: bool) -> Iterator[lis
     yield []
     ratios = (
         one / other
-        for one, other in zip(got.values, predicted.values, strict=False)
+        for one, other in zip(arranged_like(predicted, got).values, predicted.values, strict=False)
         if isinstance(one, float) and isinstance(other, float) and other and 1e-300 < abs(one / other) < 1e300
     )
     if (ratio := next(ratios, None)) is None:
@@ -118,13 +120,16 @@ def as_rounded(predicted: Outcome, got: Outcome, digits: int, way: str = "rounde
         near = abs(value - other) <= 0.5000001 * step
         return other if near and has_digits(other, digits) else round(value, digits)
 
-    if predicted.error is not None or len(predicted.values) != len(got.values):
+    others = arranged_like(predicted, got).values
+    if predicted.error is not None or len(predicted.values) != len(others):
         return predicted
-    others = got.values
-    if predicted.names and got.names:
-        by_name = dict(zip(got.names, got.values, strict=True))
-        others = tuple(by_name.get(name, math.nan) for name in predicted.names)
-    return Outcome(tuple(map(rounded, predicted.values, others)), names=predicted.names)
+    remaining = iter(others)
+
+    def round_leaf(leaf: RValue) -> RValue:
+        theirs = list(islice(remaining, len(entries(leaf))))
+        return leaf.holding(map(rounded, leaf.values.tolist(), theirs)) if leaf.is_quantity else leaf
+
+    return Outcome(predicted.value.map_leaves(round_leaf))
 
 
 def is_float32(outcome: Outcome) -> bool:

@@ -1,6 +1,7 @@
 """Predict what a function would answer had it made other choices: by its model, or by probing it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any, Protocol
 
@@ -11,10 +12,9 @@ from rparity.catalogue.choices import CHOICES, EPSILON_CHOICES, Choice, choice_o
 from rparity.catalogue.prediction import convention_for, predict
 from rparity.catalogue.reference import Reference
 from rparity.core.case import Case
-from rparity.core.notation import plain_name
 from rparity.core.traits import incomplete
-from rparity_fixtures import Outcome
-from rparity_fixtures.classes import take_rows
+from rparity_fixtures import Outcome, RValue
+from rparity_fixtures.classes import axis_labels, take_rows
 
 _EPSILONS = (1e-15, 1e-12, 1e-10, 1e-9, 1e-8, 1e-7, float(np.finfo(np.float32).eps), 1e-6, 1e-5, 1e-3, 1.0)
 
@@ -141,17 +141,33 @@ class OneName:
         return outcome and part(outcome, self._name)
 
 
+def part_names(outcome: Outcome) -> tuple[str, ...]:
+    """Return the names of a list's or a vector's parts, or of a frame's or a matrix's columns."""
+    value = outcome.value
+    return axis_labels(value, 1) if len(value.dim) == 2 else value.names
+
+
 def part(outcome: Outcome, name: str) -> Outcome:
-    if not outcome.names:
+    value, names = outcome.value, part_names(outcome)
+    if name not in names:
         return outcome
-    named = zip(outcome.names, outcome.values, strict=True)
-    prefix = f"{plain_name(name)}$"
-    return Outcome(tuple(value for own, value in named if f"{plain_name(own)}$".startswith(prefix)))
+    place = names.index(name)
+    if value.type == "list":
+        return Outcome(value.values[place])
+    height = value.dim[0] if len(value.dim) == 2 else 1
+    bare = replace(value, attributes={})
+    return Outcome(take_rows(bare, range(place * height, (place + 1) * height)))
 
 
 def scaled(outcome: Outcome, factor: float) -> Outcome:
+    def scale(leaf: RValue) -> RValue:
+        if not leaf.is_quantity:
+            return leaf
+        with np.errstate(all="ignore"):
+            return RValue(
+                "double", leaf.values * factor, False, leaf.attributes, leaf.allowance * abs(factor)
+            )
+
     if factor == 1 or outcome.error is not None:
         return outcome
-    return Outcome(
-        tuple(x if isinstance(x, str) else x * factor for x in outcome.values), names=outcome.names
-    )
+    return Outcome(outcome.value.map_leaves(scale))

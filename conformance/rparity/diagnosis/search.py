@@ -172,7 +172,7 @@ class Search:
         support = [
             seen
             for seen in self._support(hypothesis, change)
-            if not any(judge.same(seen.case, seen.got, got) for got in suspect)
+            if not any(judge.same(seen.got, got) for got in suspect)
         ]
         if change.field == "factor" and len({seen.got.values for seen in support}) < 3:
             return False

@@ -4,12 +4,16 @@ import importlib.metadata
 import platform
 import warnings
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from rparity.catalogue import OPTIONAL
+from rparity.catalogue.prediction import with_allowance
 from rparity.catalogue.reference import Reference
 from rparity.core.case import Case
+from rparity.core.to_python import to_python
+from rparity.core.tolerance import without_allowance
 from rparity_fixtures import CouldNotCheck, Outcome
 from rparity_reference.recording import SHIPPED, Header, Recording
 
@@ -21,8 +25,15 @@ class Answers(NamedTuple):
     header: Header
     outcomes: list[Outcome]
 
+    @classmethod
+    def of(
+        cls, reference: Reference, header: Header, cases: Sequence[Case], outcomes: Sequence[Outcome]
+    ) -> "Answers":
+        return cls(header, list(map(partial(with_allowance, reference), cases, outcomes)))
+
     def as_recording(self, cases: Sequence[Case]) -> Recording:
-        pairs = zip(cases, self.outcomes, strict=True)
+        """The allowances are the catalogue's, and so are not recorded."""
+        pairs = zip(cases, map(without_allowance, self.outcomes), strict=True)
         return Recording.of(self.header, ((case.id, case.hash, outcome) for case, outcome in pairs))
 
 
@@ -47,7 +58,7 @@ class Recorded:
                 raise CouldNotCheck(
                     f"{path} is stale: the input of {case.id!r} is new or has changed. {again}"
                 )
-        return Answers(recording.header, [known[case.hash] for case in cases])
+        return Answers.of(reference, recording.header, cases, [known[case.hash] for case in cases])
 
 
 def held_by(library: Path, references: Sequence[Reference]) -> list[Reference]:
@@ -97,7 +108,7 @@ class Live:
         package = reference.package or ("" if reference.r_code else reference.label)
         function = RFunction(reference.function, package, code=reference.r_code)
         outcomes = list(self.session.answer(function, [case.arguments for case in cases]))
-        return Answers(self.session.header(function), outcomes)
+        return Answers.of(reference, self.session.header(function), cases, outcomes)
 
     def _from_python(self, reference: Reference, cases: Sequence[Case]) -> Answers:
         assert reference.python
@@ -107,13 +118,12 @@ class Live:
         with warnings.catch_warnings(action="ignore"):
             for case in cases:
                 try:
-                    outcomes.append(
-                        Outcome((float(reference.python(*(x.values.copy() for x in case.vectors))),))
-                    )
+                    outcomes.append(Outcome.of([float(reference.python(*map(to_python, case.vectors)))]))
                 except (ValueError, IndexError) as error:
                     outcomes.append(Outcome(error=f"{type(error).__name__}: {error}".partition("\n")[0]))
         runtime, machine = (
             f"Python {platform.python_version()}",
             f"{platform.machine()}-{platform.system().lower()}",
         )
-        return Answers(Header(reference.name, runtime, machine, {reference.package: version}), outcomes)
+        header = Header(reference.name, runtime, machine, {reference.package: version})
+        return Answers.of(reference, header, cases, outcomes)

@@ -14,9 +14,10 @@ from typing import Any
 
 import numpy as np
 
+from rparity.core.from_python import as_outcome
+from rparity.core.to_python import to_python
 from rparity.ports.binding import Parameter, PortCall
 from rparity.ports.forms import FORMS
-from rparity.ports.results import as_outcome
 from rparity_fixtures import Outcome, RValue
 from rparity_fixtures.errors import suggestion
 from rparity_reference.connection import Connection
@@ -56,20 +57,7 @@ def _parameters(function: Callable[..., Any]) -> list[Parameter]:
 
 
 def _argument(value: Any, typed: bool) -> Any:
-    if not isinstance(value, RValue):
-        return value
-    if value.scalar:
-        return value.plain()
-    if value.type == "list":
-        return [_argument(member, typed) for member in value.values]
-    if value.type == "character":
-        return np.array(value.values, dtype=object if None in value.values else str)
-    if typed and value.type != "double":
-        dtype = bool if value.type == "logical" else np.int64
-        missing = np.isnan(value.values)
-        whole = np.where(missing, 0, value.values).astype(dtype)
-        return np.ma.array(whole, mask=missing) if missing.any() else whole
-    return value.values.copy()
+    return to_python(value, typed=typed) if isinstance(value, RValue) else value
 
 
 def _state(value: Any) -> Any:

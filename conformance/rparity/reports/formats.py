@@ -45,8 +45,8 @@ def _json(reports: Sequence[Report]) -> str:
                 "tags": result.case.tags,
                 "status": result.status,
                 "causes": result.causes,
-                "expected": result.expected.encode(),
-                "got": result.got.encode(),
+                "expected": result.expected.report(),
+                "got": result.got.report(),
             }
             for result in report.results
         ]

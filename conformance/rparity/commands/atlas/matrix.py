@@ -20,7 +20,6 @@ class Agreement:
     def __init__(self, survey: Survey, metric: str, kind: str) -> None:
         references = of_metric(metric)
         self.cases = survey.of_kind(references[0], kind)
-        self._cancelling = METRICS[metric].cancelling
         textbook = execute(textbook_call(metric, TEXTBOOK) or "", references[0], self.cases)
         answers: dict[Span, list[Outcome]] = {Mono(f"errmetrics.{metric}"): textbook}
         answers |= {
@@ -35,9 +34,7 @@ class Agreement:
             self.groups.setdefault(letter, outcomes)
 
     def _same(self, ones: Sequence[Outcome], others: Sequence[Outcome]) -> bool:
-        return all(
-            agree(x, y, self._cancelling, case) for x, y, case in zip(ones, others, self.cases, strict=True)
-        )
+        return all(agree(x, y) for x, y in zip(ones, others, strict=True))
 
     def input_of(self, case: Case) -> Mono:
         return Mono(notation.inputs(dict(zip(("actual", "predicted"), case.vectors, strict=True))))

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 import errmetrics
-from rparity.core.notation import number, vector
+from rparity.core.notation import number
+from rparity.core.notation import value as vector
 from rparity.reports.document import Figure
 from rparity.reports.html import template
 from rparity_fixtures import RValue, suite

@@ -5,7 +5,6 @@ from functools import cache
 
 from rparity.catalogue import REFERENCES
 from rparity.catalogue.choices import Choice
-from rparity.catalogue.metrics import METRICS
 from rparity.catalogue.recipes import execute
 from rparity.catalogue.reference import Reference
 from rparity.catalogue.witnesses import Witness
@@ -81,8 +80,6 @@ class Survey:
         for (case, theirs), ours in zip(
             known, execute(call, reference, [case for case, _ in known]), strict=True
         ):
-            if apart.isdisjoint(case.tags) and not agree(
-                theirs, ours, METRICS[reference.metric].cancelling, case
-            ):
+            if apart.isdisjoint(case.tags) and not agree(theirs, ours):
                 apart |= kinds_of(case)
         return [kind for kind in KINDS if kind in apart]

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from rparity.catalogue.cases import make_cases
 from rparity.catalogue.examples import EXAMPLES, Example, Figure
-from rparity.catalogue.metrics import METRICS
 from rparity.catalogue.prediction import python_answers
 from rparity.catalogue.recipes import execute, textbook_call
 from rparity.catalogue.reference import Reference
@@ -58,7 +57,7 @@ def textbook(answered: Answered) -> Iterator[Result]:
         for (case, answer), ours in zip(
             clean, execute(call, reference, [case for case, _ in clean]), strict=True
         ):
-            agrees = agree(answer, ours, METRICS[reference.metric].cancelling, case)
+            agrees = agree(answer, ours)
             yield _result(f"{reference.name}/textbook/{case.id}", "textbook", case, answer, ours, agrees)
 
 
@@ -68,8 +67,8 @@ def figure_result(example: Example, figure: Figure, answered: Answered) -> Resul
     case, answer = answered.by_id()[named.id]
     stated = figure.stated()
     if figure.starts and answer.error is None:
-        answer = Outcome(answer.values[: len(stated.values)])
-    agrees = agree(stated, answer, METRICS[answered.reference.metric].cancelling, case)
+        answer = Outcome.of(answer.value.values[: len(stated.values)])
+    agrees = agree(answer, stated)
     return _result(f"{example.id}/{figure.of}/{case.id}", "example", case, stated, answer, agrees)
 
 

@@ -7,8 +7,8 @@ from rparity.commands.check import figures
 from rparity.commands.check.expectations import Answered
 from rparity.commands.check.run import Evidence
 from rparity.core import notation
-from rparity.core.comparison import POLICY
 from rparity.core.result import Result
+from rparity.core.tolerance import POLICY
 from rparity.reports.causes import cause_blocks, findings
 from rparity.reports.document import Block, Heading, Inline, Items, Mono, Paragraph, Table
 from rparity.reports.report import Report

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from rparity.catalogue.cases import recorded_cases
-from rparity.catalogue.metrics import METRICS
 from rparity.catalogue.prediction import predict
 from rparity.catalogue.reference import Reference
 from rparity.commands.verify.target import Target
@@ -27,7 +26,7 @@ class BuiltIn(Target):
     def __init__(self, reference: Reference, session: "RSession | None") -> None:
         self._reference, self._live = reference, session and Live(session)
         self.name, self.parameters, self.suite = reference.name, reference.parameters, reference.suite
-        self.variants, self.cancelling = reference.variants, METRICS[reference.metric].cancelling
+        self.variants = reference.variants
         self.signature = Signature([*reference.parameters, *reference.option_names], reference.parameters)
         self.runtime = reference.package if reference.python else "R"
         self._predictors = modelled(reference)

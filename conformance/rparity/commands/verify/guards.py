@@ -37,7 +37,7 @@ def _require_effect(observations: Sequence[Observation], target: Target, option:
         for seen in observations
     ]
     pairs = zip(observations, target.answer(bare), strict=True)
-    if all(agree(seen.expected, without, target.cancelling, seen.case) for seen, without in pairs):
+    if all(agree(seen.expected, without) for seen, without in pairs):
         raise CouldNotCheck(
             f"The option {option!r} goes into the `...` of {target.name}, and changes none of its answers. "
             "Spell it as R does, or leave it out."
@@ -47,7 +47,7 @@ def _require_effect(observations: Sequence[Observation], target: Target, option:
 def _require_scripts_results(observations: Sequence[Observation], target: Target, plan: Plan) -> None:
     by_input = {seen.case.hash: seen for seen in observations}
     for input_, result in plan.scripts_results:
-        if (seen := by_input.get(input_)) and not agree(result, seen.expected, target.cancelling, seen.case):
+        if (seen := by_input.get(input_)) and not agree(result, seen.expected):
             then, now = notation.contrast(result, seen.expected)
             raise CouldNotCheck(
                 f"On {seen.case.id} the script got {then}, but {target.name} alone gives {now}. It has "

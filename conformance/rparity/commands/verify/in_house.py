@@ -7,12 +7,11 @@ from pathlib import Path
 import msgspec
 
 from rparity.catalogue import REFERENCES
-from rparity.commands.verify.sources import fingerprint, first_changed
 from rparity.commands.verify.target import CAPTURED, Target, captured_folder, private_folder, slug
 from rparity.core.case import Case
-from rparity.core.comparison import unknown_terms
 from rparity.core.progress import tracked
 from rparity.diagnosis.predictors import Predictor, Probed, probes
+from rparity.oracles.sources import fingerprint, first_changed
 from rparity.ports.binding import Signature, parse_call, role_of
 from rparity_fixtures import Outcome
 from rparity_fixtures.errors import CouldNotCheck, suggestion
@@ -71,8 +70,6 @@ def _roles(header: Header, r_call: str | None, options: Sequence[str]) -> tuple[
 
 
 class InHouse(Target):
-    cancelling = staticmethod(unknown_terms)
-
     def __init__(
         self,
         function: RFunction,

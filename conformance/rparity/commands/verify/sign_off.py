@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from rparity.commands.verify.settings import Pair, as_toml
 from rparity.core import notation
-from rparity.core.comparison import POLICY
 from rparity.core.result import Result
+from rparity.core.tolerance import POLICY
 from rparity.reports.causes import EDGES, FORMS_GROUP, ORDINARY, OWN_DATA, Finding, cause_blocks
 from rparity.reports.document import Block, Code, Facts, Heading, Inline, Items, Mono, Paragraph, Table
 from rparity.reports.report import Report

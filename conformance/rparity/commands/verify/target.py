@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rparity.catalogue.reference import Options
@@ -43,7 +43,6 @@ class Target(ABC):
     signature: Signature
     parameters: Mapping[str, str]  # Its names, each with the fixture input that it takes.
     suite: str | None  # None if no shipped fixtures fit its parameters.
-    cancelling: Callable[..., float]
     variants: Sequence[Options] = ()
     runtime = "R"
     is_built_in = False

@@ -9,9 +9,9 @@ from rparity.core.case import Case
 from rparity.core.comparison import agree
 from rparity.core.progress import tracked
 from rparity.core.result import Result, Status
+from rparity.core.tolerance import FLOAT32_RELATIVE, allowing_as
 from rparity.diagnosis.diagnosis import UNEXPLAINED, Diagnosis
 from rparity.diagnosis.hypothesis import Observation
-from rparity.diagnosis.output import FLOAT32_RELATIVE
 from rparity.diagnosis.predictors import complete_pairs
 from rparity.ports.binding import Binding
 from rparity.ports.forms import FORMS
@@ -32,12 +32,12 @@ class Trial:
         return list(map(Observation, cases, expected, self._ask_port(cases)))
 
     def agrees(self, seen: Observation) -> bool:
-        return agree(seen.expected, seen.got, self.target.cancelling, seen.case)
+        return agree(seen.expected, seen.got)
 
     def diagnose(self, observations: Iterable[Observation]) -> Diagnosis:
         plain = [seen for seen in observations if not seen.case.form]
         names = "The port", self.target.runtime
-        return Diagnosis(plain, self.target.predictor, self.target.cancelling, self._ask_port, names)
+        return Diagnosis(plain, self.target.predictor, self._ask_port, names)
 
     def judge(self, seen: Observation, diagnosis: Diagnosis, accepted: Mapping[str, str]) -> Result:
         status: Status = "match"
@@ -59,18 +59,19 @@ class Trial:
         """Blame a form only if the port answers otherwise on the same numbers in plain arrays."""
         if seen.got.fault:
             return diagnosis.causes_of(seen)
-        case, form, cancelling = seen.case, FORMS[seen.case.form], self.target.cancelling
+        case, form = seen.case, FORMS[seen.case.form]
         plain_case = replace(case, form="")
         [plain] = self._ask_port([plain_case])
-        if agree(plain, seen.got, cancelling, case):
+        plain = allowing_as(plain, seen.expected)
+        if agree(plain, seen.got):
             return diagnosis.causes_of(Observation(plain_case, seen.expected, seen.got))
-        if case.form == "float32" and not agree(plain, seen.got, cancelling, case, FLOAT32_RELATIVE):
+        if case.form == "float32" and not agree(plain, seen.got, FLOAT32_RELATIVE):
             return diagnosis.last_resort(UNEXPLAINED)
         if form.control:
             complete = complete_pairs(case)
             simple, control = self._ask_port(
                 [replace(complete, form=""), replace(complete, form=form.control)]
             )
-            if control.error is None and not agree(simple, control, cancelling, case):
+            if control.error is None and not agree(simple, control):
                 form = FORMS[form.control]
         return (diagnosis.causes.setdefault(form.cause.id, form.cause).id,)

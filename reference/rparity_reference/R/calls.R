@@ -1,0 +1,69 @@
+# Calls the chosen function on many lists of arguments.
+
+calls <- list()
+
+keep_calls <- function(given) length(calls <<- given)
+
+# Every call starts from one random state, so that the same call always has the same answer.
+starting_seed <- local({
+  seed <- NULL
+  function() {
+    if (is.null(seed)) {
+      if (!exists(".Random.seed", globalenv(), inherits = FALSE)) set.seed(1)
+      seed <<- globalenv()$.Random.seed
+    }
+    seed
+  }
+})
+
+# Calls `fn` on each of `batch` until `seconds` have passed, and returns what each call did, by its place.
+# Conditions are caught once for the lot, which is what makes a batch fast.
+call_each <- function(fn, batch, seconds = Inf) {
+  count <- length(batch)
+  values <- vector("list", count)
+  errors <- rep(NA_character_, count)
+  random <- logical(count)
+  warned <- character()
+  warned_at <- integer()
+  done <- 0L
+  seed <- starting_seed()
+  workspace <- globalenv()
+  deadline <- unclass(Sys.time()) + seconds
+  note_warning <- function(condition) {
+    warned[[length(warned) + 1L]] <<- conditionMessage(condition)
+    warned_at[[length(warned)]] <<- done
+    tryInvokeRestart("muffleWarning")
+  }
+  note_error <- function(condition) errors[[done]] <<- paste(conditionMessage(condition), collapse = " ")
+  while (done < count) {
+    tryCatch(
+      withCallingHandlers(
+        while (done < count) {
+          done <- done + 1L
+          workspace$.Random.seed <- seed
+          values[done] <- list(do.call(fn, batch[[done]], envir = workspace))
+          random[[done]] <- !identical(workspace$.Random.seed, seed)
+          if (.Internal(Sys.time()) > deadline) count <- done
+        },
+        warning = note_warning
+      ),
+      error = note_error
+    )
+    if (.Internal(Sys.time()) > deadline) count <- done
+  }
+  made <- seq_len(done)
+  list(values = values[made], errors = errors[made], random = random[made], warned = warned, warned_at = warned_at)
+}
+
+# Bare doubles, the commonest result by far, travel as one vector.
+for_python <- function(outcomes) {
+  values <- outcomes$values
+  bare <- vapply(values, is.double, TRUE) & !lengths(lapply(values, attributes))
+  outcomes$values <- lapply(values[!bare], portable)
+  c(outcomes, list(bare = bare, numbers = as.double(unlist(values[bare])), sizes = lengths(values[bare])))
+}
+
+# Answers the kept calls after the first `done`. It returns soon, so that slow can be told from stuck.
+answer_calls <- function(done) {
+  for_python(call_each(target, calls[seq.int(done + 1, length(calls))], seconds = 0.1))
+}
