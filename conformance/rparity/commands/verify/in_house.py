@@ -11,7 +11,7 @@ from rparity.commands.verify.target import CAPTURED, Target, captured_folder, pr
 from rparity.core.case import Case
 from rparity.core.progress import tracked
 from rparity.diagnosis.predictors import Predictor, Probed, probes
-from rparity.oracles.sources import fingerprint, first_changed
+from rparity.oracles.sources import current_header, why_stale
 from rparity.ports.binding import Signature, parse_call, role_of
 from rparity_fixtures import Outcome
 from rparity_fixtures.errors import CouldNotCheck, suggestion
@@ -112,8 +112,8 @@ class InHouse(Target):
         header = recordings[paths[0]].header
         if header.call != self.name:
             raise CouldNotCheck(f"{paths[0]} is a recording of {header.call}, not of {self.name}. {_AGAIN}")
-        if source := first_changed(header.sources, self._root):
-            raise CouldNotCheck(f"{paths[0]} is stale: {source} has changed since it was recorded. {_AGAIN}")
+        if reason := why_stale(header, self._root):
+            raise CouldNotCheck(f"{paths[0]} is stale: {reason} since it was recorded. {_AGAIN}")
         for recording in recordings.values():
             if self._is_same_code(recording.header, header):
                 self._known |= recording.by_input()
@@ -124,7 +124,7 @@ class InHouse(Target):
         return (
             (earlier.call, earlier.runtime, earlier.parameters) == (now.call, now.runtime, now.parameters)
             and all(now.packages.get(name, version) == version for name, version in earlier.packages.items())
-            and not first_changed(earlier.sources, self._root)
+            and not why_stale(earlier, self._root)
         )
 
     @property
@@ -158,11 +158,7 @@ class InHouse(Target):
         probed = sorted(plain, key=lambda case: case.size)[:_PROBED_UP_TO]
         recorded = [*cases, *(probe for case in probed for probe in probes(case))]
         self.answer(recorded)
-        script = self._function.script
-        sources = fingerprint([script.resolve(), *self._session.files_read()], self._root) if script else {}
-        self._header = msgspec.structs.replace(
-            self._session.header(self._function), call=self.name, sources=sources
-        )
+        self._header = current_header(self._session, self._function, self._root)
         if private := [case for case in recorded if CAPTURED in case.tags]:
             private_folder(self._root)
             self._save(self._private_path, private)
