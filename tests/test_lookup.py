@@ -28,14 +28,18 @@ def test_the_list_names_everything_that_has_a_card(rparity):
 def test_a_functions_card(rparity):
     card = rparity("explain ie2misc@0.8.6::mape").text
     for shown in (
-        "taking predicted, actual",
+        "Arguments predicted, then observed (actual); also na.rm",
         "Scale percent",
         "With na.rm it drops missing values from each vector on its own",
-        "predicted = [1, 12], observed = [0, 10] gives Inf",
-        "Known defects missing-dropped-separately",
+        "By default, predicted = [1, 12], actual = [0, 10] gives Inf",
+        "Known defects - ie2misc@0.8.6::mape drops missing values from each vector on its own",
         "errmetrics.r.ie2misc_0_8_6.mape(predicted, actual)",
     ):
         assert shown in card
+
+
+def test_part_of_a_name_lists_the_functions_that_hold_it(rparity):
+    assert "formula::nmae_iqr, formula::nmae_mean" in rparity("explain ::nmae_").text
 
 
 def test_a_misspelt_name_gets_a_suggestion(rparity):

@@ -10,11 +10,11 @@ from errmetrics.evaluation import NORMALISERS
 from errmetrics.r.convention import TEXTBOOK, Convention
 from rparity.catalogue import REFERENCES
 from rparity.catalogue.cases import make_cases
-from rparity.catalogue.choices import PREDICTED_FIRST, differences, without
 from rparity.catalogue.metrics import ALIASES, METRICS, TEXTBOOK_METRICS
 from rparity.catalogue.prediction import convention_for, predict
 from rparity.catalogue.recipes import execute, textbook_call
 from rparity.catalogue.reference import Reference
+from rparity.commands.atlas.reasons import reasons
 from rparity.core import notation
 from rparity.core.case import Case
 from rparity.core.comparison import agree
@@ -35,6 +35,7 @@ class _Value(NamedTuple):
     outcome: Outcome
     case: Case
     reference: Reference | None = None  # None for errmetrics itself.
+    drops_gaps: bool = False
 
 
 def _metrics(name: str | None, usual: list[str]) -> list[str]:
@@ -59,7 +60,7 @@ def _values(inputs: Arguments, metric: str) -> Iterator[_Value]:
         choices: dict[str, Any] = {"normaliser": by, "missing": missing}
         if call := textbook_call(metric, TEXTBOOK._replace(**choices)):
             name = call.replace("actual, predicted, ", "").replace("(actual, predicted)", "")
-            yield _Value(name, execute(call, references[0], [case])[0], case)
+            yield _Value(name, execute(call, references[0], [case])[0], case, drops_gaps=missing == "drop")
     known: dict[Convention, Outcome] = {}
     for reference in references:
         for options in (
@@ -73,17 +74,17 @@ def _values(inputs: Arguments, metric: str) -> Iterator[_Value]:
             yield _Value(f"{reference.name}{said}*", known[rules], case, reference)
 
 
-def _reasons(value: _Value) -> list[str]:
-    """Return the declared differences without which this value would be another."""
-    if not (reference := value.reference):
-        return []
-    rules = convention_for(reference, value.case)
-    declared = [choice for choice in differences(reference, rules) if choice is not PREDICTED_FIRST]
-    for choice in reversed(list(declared)):  # One at a time, so that of two sufficient reasons one remains.
-        if agree(value.outcome, predict(reference, value.case, without(rules, choice))):
-            rules = without(rules, choice)
-            declared.remove(choice)
-    return [f"{choice.id}: {choice.does}" for choice in declared]
+def _why(group: list[_Value]) -> str:
+    if group[0].reference is None:
+        dropped = ", with incomplete pairs dropped" if group[0].drops_gaps else ""
+        return f"it is what the textbook gives{dropped}"
+    choices = [
+        choice
+        for value in group
+        if value.reference
+        for choice in reasons(value.reference, [value.case], [value.outcome])
+    ]
+    return "; ".join(f"{choice.id}: {choice.does}" for choice in dict.fromkeys(choices)) or "its own formula"
 
 
 def _shown(outcome: Outcome) -> str:
@@ -110,22 +111,8 @@ def compare(inputs: Arguments, metric: str | None = None) -> list[Block]:
             group.append(value)
         facts: list[tuple[str, Inline]] = []
         for group in groups:
-            if group[0].reference is None:
-                why = "it is what the textbook gives" + ", with incomplete pairs dropped" * (
-                    "drop" in group[0].name
-                )
-            else:
-                why = (
-                    "; ".join(dict.fromkeys(reason for value in group for reason in _reasons(value)))
-                    or "its own formula"
-                )
-            facts += [
-                (
-                    _shown(group[0].outcome),
-                    ", ".join(value.name for value in group),
-                ),
-                ("", f"Why: {why}."),
-            ]
+            facts.append((_shown(group[0].outcome), ", ".join(value.name for value in group)))
+            facts.append(("", f"Why: {_why(group)}."))
         blocks += [Heading(f"{METRICS[key].title} ({key})"), Facts(facts)]
     return [*blocks, Heading("Sources"), Paragraph(_MODELLED)]
 

@@ -64,7 +64,10 @@ class Table(NamedTuple):
 
 
 class Code(NamedTuple):
+    """Code in a named `language` is a program to paste, so a terminal does not indent it."""
+
     text: str
+    language: str = ""
 
 
 class Formula(NamedTuple):

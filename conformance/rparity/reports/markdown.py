@@ -50,8 +50,8 @@ def _block(block: d.Block) -> str:
             cells = [[_inline(cell, in_table=True) for cell in row] for row in (columns, *rows)]
             cells.insert(1, ["---"] * len(columns))
             return "\n".join(f"| {' | '.join(row)} |" for row in cells)
-        case d.Code(text):
-            return f"{_fence(text, 3)}\n{d.printable(text)}\n{_fence(text, 3)}"
+        case d.Code(text, language):
+            return f"{_fence(text, 3)}{language}\n{d.printable(text)}\n{_fence(text, 3)}"
         case d.Formula(latex):
             return f"```math\n{latex}\n```"
         case d.Figure(_, caption):

@@ -56,8 +56,8 @@ def _block(block: d.Block) -> str | None:
             return "\n".join(_wrapped(_plain(text), f"  {_plain(label):{width}}  ") for label, text in facts)
         case d.Table():
             return _table(block)
-        case d.Code(text):
-            return textwrap.indent(d.printable(text), "    ")
+        case d.Code(text, language):
+            return f"\n{d.printable(text)}" if language else textwrap.indent(d.printable(text), "    ")
         case d.Formula(_, text):
             return f"    {text}"
         case d.Figure(_, caption):

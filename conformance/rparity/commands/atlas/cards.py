@@ -1,16 +1,18 @@
-"""A card for a function, and one for a difference."""
+"""The card of one function."""
 
 from collections.abc import Sequence
 
 from errmetrics.r.convention import TEXTBOOK, Convention
-from rparity.catalogue.choices import CHOICES, Choice, choice_of
+from rparity.catalogue.choices import Choice, choice_of
 from rparity.catalogue.metrics import METRICS
 from rparity.catalogue.recipes import exact_call, textbook_call
 from rparity.catalogue.reference import Reference
-from rparity.catalogue.witnesses import Witness, best_witness
-from rparity.commands.atlas.survey import KINDS, Survey, difference_link, function_link, metric_link
+from rparity.commands.atlas import glossary, snippets
+from rparity.commands.atlas.differences import differences_table, is_defect, known_defects
+from rparity.commands.atlas.scale import scale_of
+from rparity.commands.atlas.survey import KINDS, Survey, metric_link, shown_inputs
 from rparity.core import notation
-from rparity.reports.document import Block, Facts, Heading, Inline, Mono, Paragraph, Span, Table
+from rparity.reports.document import Block, Facts, Heading, Inline, Paragraph, Span
 
 ZERO_FIELDS = ("zeros", "undefined", "all_zero")
 CONSTANT_FIELDS = ("flat", "constants_are_perfect", "equal_sds_compare_means")
@@ -32,135 +34,73 @@ def departures(rules: Convention, fields: Sequence[str]) -> list[Choice]:
     return [choice_of(rules, field) for field in fields if getattr(rules, field) != getattr(TEXTBOOK, field)]
 
 
-def scale_of(reference: Reference) -> str:
-    rules = reference.model.convention
-    if reference.metric in ("nmae", "nrmse"):
-        return f"over the {rules.normaliser}"
-    if reference.metric == "bias":
-        return "predicted − actual" if rules.negated else "actual − predicted"
-    if reference.metric in ("mape", "smape", "wape", "ape", "percent_bias"):
-        return ("percent" if rules.percent else "fraction") + ", halved" * rules.halved
-    return "as in the formula"
-
-
-def order_of(reference: Reference) -> str:
-    return ", ".join(reference.parameters.values())
-
-
-def witness_table(witnesses: Sequence[Witness], by_function: bool = False) -> Table:
-    rows: list[list[Inline]] = [
-        [
-            function_link(witness.reference) if by_function else difference_link(witness.difference),
-            *([] if by_function else [witness.difference.kind or ""]),
-            Mono(notation.inputs(witness.case.arguments)),
-            *witness.values(),
-        ]
-        for witness in witnesses
-    ]
-    return Table(
-        [*(["Function"] if by_function else ["Difference", "Kind"]), "Input", "Gives", "Without it"], rows
-    )
-
-
 def _topic(
     survey: Survey, reference: Reference, fields: Sequence[str], fixtures: Sequence[str]
 ) -> list[Span]:
     model, answers = reference.model, survey.answers(reference)
     said: list[Span] = [f"It {choice.does}. " for choice in departures(model.convention, fields)]
     for words, rules in (("With na.rm", model.with_na_rm), ("Without na_rm", model.without_na_rm)):
-        changed = [
-            field for field in fields if rules and getattr(rules, field) != getattr(model.convention, field)
-        ]
-        said += [f"{words} it {choice_of(rules, field).does}. " for field in changed if rules]
+        if rules:
+            changed = [field for field in fields if getattr(rules, field) != getattr(model.convention, field)]
+            said += [f"{words} it {choice_of(rules, field).does}. " for field in changed]
     if shown := next((answers[fixture] for fixture in fixtures if fixture in answers), None):
         said += [
-            Mono(notation.inputs(shown[0].arguments)),
+            "By default, ",
+            shown_inputs(reference, shown[0]),
             f" gives {notation.outcome(shown[1], message=False)}.",
         ]
     return said
 
 
-def _reproduction(survey: Survey, reference: Reference) -> list[tuple[str, Inline]]:
-    facts: list[tuple[str, Inline]] = []
-    if exact := exact_call(reference):
-        facts.append(("Exact call", [Mono(exact), " gives its answer on every input."]))
-    if call := textbook_call(reference.metric, reference.model.convention):
-        apart = [KINDS[kind].lower() for kind in survey.kinds_apart(reference, call)]
-        where = f"but differs on some edges: {', '.join(apart)}" if apart else "and on every kind of edge"
-        facts.append(("Textbook call", [Mono(call), f" matches on ordinary input, {where}."]))
-    return facts
+def _arguments(reference: Reference) -> str:
+    named = []
+    for name, role in reference.parameters.items():
+        shown = "..." if name == "..1" else name
+        named.append(shown if name == role else f"{shown} ({role})")
+    options = f"; also {', '.join(reference.option_names)}" if reference.option_names else ""
+    return ", then ".join(named) + options
 
 
-def function_card(survey: Survey, reference: Reference) -> list[Block]:
-    metric = METRICS[reference.metric]
+def _behaviour(survey: Survey, reference: Reference) -> Facts:
     facts: list[tuple[str, Inline]] = [
-        (
-            "Metric",
-            [f"{metric.title} (", metric_link(reference.metric), ")"] if metric.latex else metric.title,
-        ),
-        ("Textbook", metric.formula),
-        ("Call", [Mono(reference.signature), f", taking {order_of(reference)}"]),
-        *([("R code", Mono(reference.r_code))] if reference.r_code else []),
+        *glossary.formula_facts(reference.metric),
+        ("Arguments", _arguments(reference)),
         ("Scale", scale_of(reference)),
-        *((topic, said) for topic, about in _TOPICS.items() if (said := _topic(survey, reference, *about))),
-        *_reproduction(survey, reference),
+        *((topic, _topic(survey, reference, *about)) for topic, about in _TOPICS.items()),
         ("Recorded from", survey.versions(reference)),
     ]
-    blocks: list[Block] = [Heading(reference.name, 1), Facts(facts)]
-    witnesses = survey.witnesses(reference)
-    defects = [witness for witness in witnesses if witness.difference.kind == "upstream defect"]
-    if defects:
-        blocks.append(Heading("Known defects"))
-    for witness in defects:
-        theirs, otherwise = witness.values()
-        shown = Mono(notation.inputs(witness.case.arguments))
-        does = f": it {witness.difference.does}. "
-        blocks.append(
-            Paragraph(
-                [difference_link(witness.difference), does, shown, f" gives {theirs}, not {otherwise}."]
-            )
+    return Facts([(label, text) for label, text in facts if text])
+
+
+def _programs(survey: Survey, reference: Reference) -> list[Block]:
+    example, calls = snippets.example_of(survey, reference), []
+    if exact := exact_call(reference):
+        calls.append(snippets.Call(exact, example.answer, "The exact call gives its answer on every input."))
+    if call := textbook_call(reference.metric, reference.model.convention):
+        apart = [KINDS[kind].lower() for kind in survey.kinds_apart(reference, call)]
+        edges = f"but differs on some edges: {', '.join(apart)}" if apart else "and on every kind of edge"
+        calls.append(
+            snippets.Call(call, example.answer, f"The textbook call matches on ordinary input, {edges}.")
         )
-    if others := [witness for witness in witnesses if witness not in defects]:
-        blocks += [Heading("Differences from the textbook"), witness_table(others)]
+    blocks: list[Block] = [] if reference.python else [Heading("In R"), snippets.in_r(example)]
+    if calls:
+        blocks += [Heading("The same number in Python"), snippets.in_python(example.inputs, calls)]
     return blocks
 
 
-def difference_card(
-    survey: Survey, difference: Choice, level: int = 1, every_function: bool = True
-) -> list[Block]:
-    witnesses = [witness for witness in survey.evidence.witnesses if witness.difference is difference]
-    best = best_witness(witnesses)
-    theirs, otherwise = best.values()
-    usual = difference.field and next(
-        (
-            choice
-            for choice in CHOICES.values()
-            if choice.setting == {difference.field: getattr(TEXTBOOK, difference.field)}
+def function_card(survey: Survey, reference: Reference) -> list[Block]:
+    metric, witnesses = METRICS[reference.metric], survey.witnesses(reference)
+    blocks: list[Block] = [
+        Heading(reference.name, 1),
+        Paragraph(
+            [f"{metric.title} (", metric_link(reference.metric), ")."] if metric.latex else f"{metric.title}."
         ),
-        None,
-    )
-    facts: list[tuple[str, Inline]] = [
-        ("Kind", difference.kind or ""),
-        ("What", f"The function {difference.does}." + (f" The textbook {usual.does}." if usual else "")),
-        (
-            "Witness",
-            [
-                function_link(best.reference),
-                " on ",
-                Mono(notation.inputs(best.case.arguments)),
-                f" gives {theirs}; without this difference, {otherwise}.",
-            ],
-        ),
-        ("To match it", difference.fix),
+        *map(Paragraph, glossary.prefixes([reference])),
+        *known_defects(witnesses),
+        Heading("What it computes"),
+        _behaviour(survey, reference),
+        *_programs(survey, reference),
     ]
-    if not every_function:
-        return [
-            Heading(difference.id, level),
-            Facts([*facts, ("Found in", ", ".join(w.reference.name for w in witnesses))]),
-        ]
-    return [
-        Heading(difference.id, level),
-        Facts(facts),
-        Heading("Where it is found", level + 1),
-        witness_table(witnesses, by_function=True),
-    ]
+    if others := [witness for witness in witnesses if not is_defect(witness)]:
+        blocks += [Heading("Differences from the textbook"), differences_table(others)]
+    return blocks

@@ -4,9 +4,11 @@ from rparity.catalogue import REFERENCES
 from rparity.catalogue.choices import CHOICES, DIFFERENCES, all_differences
 from rparity.catalogue.metrics import ALIASES, TEXTBOOK_METRICS
 from rparity.commands.atlas import lists
-from rparity.commands.atlas.cards import difference_card, function_card
+from rparity.commands.atlas.cards import function_card
+from rparity.commands.atlas.differences import KINDS_OF_DIFFERENCE, difference_card
+from rparity.commands.atlas.glossary import about_names
 from rparity.commands.atlas.metric_page import metric_page
-from rparity.commands.atlas.survey import Survey, of_metric
+from rparity.commands.atlas.survey import Survey, by_name, of_metric
 from rparity.diagnosis.output import FLOAT32, FRACTION, SIGN
 from rparity.reports.document import Block, Facts, Heading, Paragraph
 from rparity_fixtures.errors import CouldNotCheck, suggestion
@@ -17,7 +19,7 @@ _OTHER_CHOICES = CHOICES | {choice.id: choice for choice in (FLOAT32, FRACTION, 
 def _listing() -> list[Block]:
     kinds = [
         (kind, ", ".join(item.id for item in DIFFERENCES.values() if item.kind == kind))
-        for kind in lists.KINDS_OF_DIFFERENCE
+        for kind in KINDS_OF_DIFFERENCE
     ]
     return [
         Heading("Metrics"),
@@ -26,6 +28,7 @@ def _listing() -> list[Block]:
         lists.functions_by_package(),
         Heading("Differences"),
         Facts(kinds),
+        *about_names(REFERENCES.values()),
     ]
 
 
@@ -34,7 +37,7 @@ def explain(name: str | None) -> list[Block]:
         return _listing()
     wanted = ALIASES.get(name.lower(), name.lower())
     if wanted in TEXTBOOK_METRICS:
-        return metric_page(Survey(of_metric(wanted)), wanted)
+        return [*metric_page(Survey(of_metric(wanted)), wanted), *about_names(of_metric(wanted))]
     if difference := DIFFERENCES.get(wanted):
         return difference_card(
             Survey(item for item in REFERENCES.values() if difference in all_differences(item)), difference
@@ -48,6 +51,8 @@ def explain(name: str | None) -> list[Block]:
     ]:
         survey = Survey(references)
         return [block for reference in references for block in function_card(survey, reference)]
+    if holding := [item.name for item in by_name(REFERENCES.values()) if wanted in item.name.lower()]:
+        raise CouldNotCheck(f"Nothing is called {name!r}. These names hold it: {', '.join(holding)}.")
     known = [
         *TEXTBOOK_METRICS,
         *_OTHER_CHOICES,

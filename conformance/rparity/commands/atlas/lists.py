@@ -3,7 +3,17 @@
 from rparity.catalogue import REFERENCES
 from rparity.catalogue.choices import DIFFERENCES
 from rparity.catalogue.metrics import METRICS, TEXTBOOK_METRICS
-from rparity.commands.atlas.survey import Survey, difference_link, function_link, metric_link, of_metric
+from rparity.commands.atlas.differences import KINDS_OF_DIFFERENCE, is_defect, known_defects
+from rparity.commands.atlas.glossary import about_names, defined_formula
+from rparity.commands.atlas.survey import (
+    Survey,
+    by_name,
+    difference_link,
+    function_link,
+    metric_link,
+    of_metric,
+    shown_inputs,
+)
 from rparity.core import notation
 from rparity.reports.document import (
     Block,
@@ -11,6 +21,7 @@ from rparity.reports.document import (
     Facts,
     Heading,
     Inline,
+    Items,
     Link,
     Mono,
     Paragraph,
@@ -20,13 +31,11 @@ from rparity.reports.document import (
 )
 from rparity_fixtures import suite
 
-KINDS_OF_DIFFERENCE = {
-    "upstream defect": "The result is wrong by the function's own purpose or help page.",
-    "undocumented": "It may be meant, but a reader of the help page would not expect it.",
-    "convention": "One reasonable choice among several.",
-}
 _SPELT_OUT = 12  # Longer inputs are shown by their fixture's name.
-_SEEDS = (("y", 123), ("y_hat", 321))
+_SEEDED_VECTORS = """\
+# For the old sampler, first run RNGkind(sample.kind = "Rounding").
+set.seed(123); y <- sample.int(100, 100, replace = TRUE)
+set.seed(321); y_hat <- sample.int(100, 100, replace = TRUE)"""
 _EXAMPLE_GROUPS = {
     "old-sampler": "The seeded vectors under the old sampler",
     "new-sampler": "The seeded vectors under today's sampler",
@@ -37,7 +46,7 @@ _EXAMPLE_GROUPS = {
 
 def metrics_table() -> Table:
     rows: list[list[Inline]] = [
-        [metric_link(key), METRICS[key].title, METRICS[key].formula, str(len(of_metric(key)))]
+        [metric_link(key), METRICS[key].title, defined_formula(key), str(len(of_metric(key)))]
         for key in TEXTBOOK_METRICS
     ]
     return Table(["Metric", "Name", "Formula", "Functions"], rows)
@@ -45,15 +54,42 @@ def metrics_table() -> Table:
 
 def functions_by_package() -> Facts:
     packages: dict[str, list[Span]] = {}
-    for reference in REFERENCES.values():
+    for reference in by_name(REFERENCES.values()):
         packages.setdefault(reference.label, []).append(
             function_link(reference)._replace(text=reference.function)
         )
     return Facts([(label, joined(links)) for label, links in packages.items()])
 
 
+def functions_page(survey: Survey) -> list[Block]:
+    rows: list[list[Inline]] = []
+    for reference in by_name(REFERENCES.values()):
+        defects = [
+            difference_link(item.difference) for item in survey.witnesses(reference) if is_defect(item)
+        ]
+        rows.append(
+            [function_link(reference), METRICS[reference.metric].title, joined(defects) or "none known"]
+        )
+    return [
+        Heading("Functions", 1),
+        Table(["Function", "Metric", "Known defects"], rows, search="Type part of a name"),
+        *about_names(REFERENCES.values()),
+    ]
+
+
+def defects_page(survey: Survey) -> list[Block]:
+    _, defects = known_defects(survey.witnesses(*REFERENCES.values()))
+    return [
+        Heading("Known defects", 1),
+        Paragraph(f"{KINDS_OF_DIFFERENCE['upstream defect']} None is known in any other function here."),
+        defects,
+        *about_names(witness.reference for witness in survey.evidence.witnesses if is_defect(witness)),
+    ]
+
+
 def index_page(survey: Survey) -> list[Block]:
-    versions = {reference.label: survey.versions(reference) for reference in REFERENCES.values()}
+    versions = {reference.label: survey.versions(reference) for reference in by_name(REFERENCES.values())}
+    faulty = {witness.reference for witness in survey.evidence.witnesses if is_defect(witness)}
     credits = dict.fromkeys(fixture.credit for fixture in suite("pairs") if fixture.credit)
     return [
         Heading("An atlas of error metrics in R and Python", 1),
@@ -63,23 +99,23 @@ def index_page(survey: Survey) -> list[Block]:
             f"reproduces every recording: {len(survey.evidence.results):,} checks held when this atlas was "
             "written."
         ),
-        Heading("Metrics"),
-        metrics_table(),
-        Paragraph(
+        Items(
             [
-                "See also ",
-                Link("who agrees with whom", "matrix"),
-                ", ",
-                Link("every difference", "differences"),
-                " and ",
-                Link("the worked examples", "examples"),
-                ".",
+                [
+                    Link("Known defects", "defects"),
+                    f": {len(faulty)} functions give a wrong answer somewhere.",
+                ],
+                [Link("Functions", "functions"), f": find one of the {len(REFERENCES)} by part of its name."],
+                [Link("Agreement", "matrix"), ": which implementations agree on which kinds of input."],
+                [Link("Differences", "differences"), ": every way in which one departs from the textbook."],
+                [Link("Worked examples", "examples"), ": common claims, with the figures that show them."],
             ]
         ),
-        Heading("Functions", anchor="functions"),
-        functions_by_package(),
+        Heading("Metrics"),
+        metrics_table(),
         Heading("Versions"),
         Facts(list(versions.items())),
+        *about_names(REFERENCES.values()),
         Heading("Data"),
         *(Paragraph(f"{credit}.") for credit in credits),
     ]
@@ -102,12 +138,11 @@ def differences_page() -> list[Block]:
 def examples_page(survey: Survey) -> list[Block]:
     blocks: list[Block] = [
         Heading("Worked examples", 1),
-        Paragraph("The seeded vectors are these. The gap makes element 1 of both missing."),
-        Code(
-            "\n".join(
-                f"set.seed({seed}); {name} <- sample.int(100, 100, replace = TRUE)" for name, seed in _SEEDS
-            )
+        Paragraph(
+            "The seeded vectors are these: y is actual and y_hat is predicted. "
+            "The gap makes element 1 of both missing."
         ),
+        Code(_SEEDED_VECTORS, "r"),
     ]
     for group, title in _EXAMPLE_GROUPS.items():
         rows: list[list[Inline]] = []
@@ -116,18 +151,14 @@ def examples_page(survey: Survey) -> list[Block]:
                 references = [REFERENCES[figure.of] for figure in example.figures]
                 figures: list[Span] = []
                 for reference, result in zip(references, results, strict=True):
-                    shown = (
-                        notation.inputs(result.case.arguments)
-                        if result.case.size <= _SPELT_OUT
-                        else result.case.id
-                    )
+                    short = result.case.size <= _SPELT_OUT
                     figures += [
                         function_link(reference),
                         " on ",
-                        Mono(shown),
+                        shown_inputs(reference, result.case) if short else Mono(result.case.id),
                         f": {notation.outcome(result.got, 8, message=False)}.\n",
                     ]
                 recorded = "; ".join(dict.fromkeys(survey.versions(reference) for reference in references))
                 rows.append([example.claim, figures, example.holds_for or recorded])
         blocks += [Heading(title, anchor=group), Table(["Claim", "Figures", "Holds for"], rows)]
-    return blocks
+    return [*blocks, *about_names(REFERENCES.values())]

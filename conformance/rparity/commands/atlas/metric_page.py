@@ -1,85 +1,88 @@
-"""The page of one metric: its formula, its implementations by convention, and witnesses."""
+"""The page of one metric: its formula, known defects, its implementations, and the calls that match them."""
 
 import inspect
 
 import errmetrics
-from rparity.catalogue.choices import DIFFERENCES, choice_of
+from rparity.catalogue.choices import choice_of
 from rparity.catalogue.metrics import METRICS
 from rparity.catalogue.recipes import exact_call, textbook_call
 from rparity.catalogue.reference import Reference
-from rparity.catalogue.witnesses import best_witness
-from rparity.commands.atlas.cards import (
-    CONSTANT_FIELDS,
-    ZERO_FIELDS,
-    departures,
-    order_of,
-    scale_of,
-    witness_table,
-)
+from rparity.commands.atlas import glossary, snippets
+from rparity.commands.atlas.cards import CONSTANT_FIELDS, ZERO_FIELDS, departures
+from rparity.commands.atlas.differences import examples_table, known_defects
+from rparity.commands.atlas.scale import scale_of
+from rparity.commands.atlas.snippets import Example
 from rparity.commands.atlas.survey import Survey, difference_link, function_link, of_metric
 from rparity.core import notation
-from rparity.reports.document import Block, Formula, Heading, Inline, Mono, Paragraph, Table, joined
-from rparity_fixtures import suite
-
-_EXAMPLE = "four-points"
+from rparity.reports.document import Block, Code, Formula, Heading, Inline, Mono, Paragraph, Table, joined
 
 
-def _row(survey: Survey, reference: Reference) -> dict[str, Inline]:
+def _row(example: Example) -> dict[str, Inline]:
+    reference = example.reference
     rules = reference.model.convention
-    missing = choice_of(rules, "missing")
-    words = missing.id.removeprefix("missing-").replace("-", " ")
     at_zero = [difference_link(choice) for choice in departures(rules, (*ZERO_FIELDS, *CONSTANT_FIELDS))]
     return {
         "Implementation": function_link(reference),
-        "Order": order_of(reference),
+        "Order": ", ".join(reference.parameters.values()),
         "Scale": scale_of(reference),
-        "Missing values": difference_link(missing, words) if missing.kind else words,
-        "Zeros and constants": joined(at_zero) if at_zero else "textbook",
-        "Example": notation.outcome(survey.answers(reference)[_EXAMPLE][1]),
-        "Use this call to match": Mono(textbook_call(reference.metric, rules) or exact_call(reference) or ""),
+        "Missing values": choice_of(rules, "missing").does,
+        "Zeros and constants": joined(at_zero),
+        "Example": notation.outcome(example.answer),
     }
 
 
-def metric_page(survey: Survey, key: str, level: int = 1, witnesses: bool = True) -> list[Block]:
+def _implementations(examples: list[Example]) -> Table:
+    """A column in which no implementation has anything to say is left out."""
+    rows = [_row(example) for example in examples]
+    columns = [column for column in rows[0] if any(row[column] for row in rows)]
+    return Table(columns, [[row[column] or "as the textbook" for column in columns] for row in rows])
+
+
+def _matching_call(reference: Reference) -> str | None:
+    return textbook_call(reference.metric, reference.model.convention) or exact_call(reference)
+
+
+def _matching_calls(examples: list[Example]) -> Code:
+    by_call: dict[str, list[Example]] = {}
+    for example in examples:
+        if call := _matching_call(example.reference):
+            by_call.setdefault(call, []).append(example)
+    calls = [
+        snippets.Call(call, same[0].answer, ", ".join(example.reference.name for example in same))
+        for call, same in by_call.items()
+    ]
+    return snippets.in_python(examples[0].inputs, calls)
+
+
+def _help_text(key: str) -> Paragraph:
+    """Quote what `help()` says of the function, up to its examples."""
+    prose = (inspect.getdoc(getattr(errmetrics, key)) or "").partition(">>>")[0]
+    return Paragraph(" ".join(prose.replace("`", "").split()))
+
+
+def metric_summary(survey: Survey, key: str, level: int) -> list[Block]:
     metric, references = METRICS[key], of_metric(key)
-    rows = [_row(survey, reference) for reference in references]
-    dull = {"Scale": "as in the formula", "Zeros and constants": "textbook"}
-    columns = [column for column in rows[0] if any(row[column] != dull.get(column) for row in rows)]
-    example = next(fixture for fixture in suite("pairs") if fixture.id == _EXAMPLE)
-    edge_cases = (
-        (inspect.getdoc(getattr(errmetrics, key)) or "\n\n")
-        .split("\n\n")[1]
-        .replace("\n", " ")
-        .replace("`", "")
-    )
-    blocks: list[Block] = [
+    examples = [snippets.example_of(survey, reference) for reference in references]
+    inputs = Mono(notation.inputs(dict(sorted(examples[0].inputs.items()))))
+    return [
         Heading(f"{metric.title} ({key})", level),
         Formula(metric.latex, metric.formula),
-        Paragraph(["In ", Mono(f"errmetrics.{key}"), f": {edge_cases}"]),
+        glossary.symbols(key),
+        *known_defects(survey.witnesses(*references), level + 1),
         Heading("Implementations", level + 1),
-        Paragraph(
-            [
-                "The example is ",
-                Mono(notation.inputs(example.inputs)),
-                ". Each call matches on ordinary input, with default options.",
-            ]
-        ),
-        Table(columns, [[row[column] for column in columns] for row in rows]),
+        Paragraph(["Each has its default options. The example is ", inputs, "."]),
+        _implementations(examples),
+        Heading("The same numbers in Python", level + 1),
+        Paragraph("On ordinary input, each call matches the implementations that are named above it."),
+        _matching_calls(examples),
+        Heading(f"What errmetrics.{key} does", level + 1),
+        _help_text(key),
     ]
-    if witnesses:
-        every = [witness for reference in references for witness in survey.witnesses(reference)]
-        best = [
-            best_witness(same)
-            for difference in DIFFERENCES.values()
-            if (same := [w for w in every if w.difference is difference])
-        ]
-        table = witness_table(best)
-        with_function = [
-            [row[0], function_link(witness.reference), *row[2:]]
-            for row, witness in zip(table.rows, best, strict=True)
-        ]
-        blocks += [
-            Heading("Witnesses", level + 1),
-            Table(["Difference", "Shown by", *table.columns[2:]], with_function),
-        ]
-    return blocks
+
+
+def metric_page(survey: Survey, key: str) -> list[Block]:
+    return [
+        *metric_summary(survey, key, 1),
+        Heading("Differences from the textbook"),
+        examples_table(survey.witnesses(*of_metric(key))),
+    ]

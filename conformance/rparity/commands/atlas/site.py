@@ -6,11 +6,13 @@ from rparity.catalogue import REFERENCES
 from rparity.catalogue.choices import DIFFERENCES
 from rparity.catalogue.metrics import TEXTBOOK_METRICS
 from rparity.commands.atlas import lists
-from rparity.commands.atlas.cards import difference_card, function_card
+from rparity.commands.atlas.cards import function_card
+from rparity.commands.atlas.differences import KINDS_OF_DIFFERENCE, difference_card, difference_entry
+from rparity.commands.atlas.glossary import about_names
 from rparity.commands.atlas.matrix import matrix_pages
-from rparity.commands.atlas.metric_page import metric_page
+from rparity.commands.atlas.metric_page import metric_page, metric_summary
 from rparity.commands.atlas.plots import PLOTS
-from rparity.commands.atlas.survey import Survey, difference_link, function_link, metric_link
+from rparity.commands.atlas.survey import Survey, difference_link, function_link, metric_link, of_metric
 from rparity.reports import html, markdown
 from rparity.reports.document import Block, Heading, Link, Mono, Paragraph
 from rparity_fixtures import CouldNotCheck
@@ -18,7 +20,8 @@ from rparity_fixtures.files import write_atomically
 
 _NAVIGATION = [
     Link("Metrics", "index"),
-    Link("Functions", "index", "functions"),
+    Link("Functions", "functions"),
+    Link("Known defects", "defects"),
     Link("Agreement", "matrix"),
     Link("Differences", "differences"),
     Link("Worked examples", "examples"),
@@ -29,6 +32,8 @@ _GENERATED = Paragraph(["Generated from the recordings by ", Mono("rparity atlas
 def _pages(survey: Survey) -> dict[str, list[Block]]:
     pages = {
         "index": lists.index_page(survey),
+        "functions": lists.functions_page(survey),
+        "defects": lists.defects_page(survey),
         "differences": lists.differences_page(),
         "examples": lists.examples_page(survey),
     }
@@ -38,6 +43,7 @@ def _pages(survey: Survey) -> dict[str, list[Block]]:
         if key in PLOTS:
             title, plot = PLOTS[key]
             page += [Heading(title), plot()]
+        page += about_names(of_metric(key))
     pages |= {function_link(item).page: function_card(survey, item) for item in REFERENCES.values()}
     pages |= {difference_link(item).page: difference_card(survey, item) for item in DIFFERENCES.values()}
     return pages | matrix_pages(survey)
@@ -62,20 +68,17 @@ def write_site(folder: Path) -> str:
 
 def write_markdown(folder: Path) -> str:
     survey = Survey(REFERENCES.values())
-    definitions: list[Block] = [
-        Heading("Metric definitions", 1),
-        Paragraph("y is actual and ŷ is predicted."),
-    ]
+    definitions: list[Block] = [Heading("Metric definitions", 1)]
     for key in TEXTBOOK_METRICS:
-        definitions += metric_page(survey, key, level=2, witnesses=False)
+        definitions += metric_summary(survey, key, level=2)
     differences: list[Block] = [Heading("Differences from the textbook", 1)]
-    for kind, meaning in lists.KINDS_OF_DIFFERENCE.items():
+    for kind, meaning in KINDS_OF_DIFFERENCE.items():
         differences += [Heading(kind.capitalize()), Paragraph(meaning)]
         for difference in (item for item in DIFFERENCES.values() if item.kind == kind):
-            differences += difference_card(survey, difference, level=3, every_function=False)
+            differences += difference_entry(survey, difference)
     pages = {
-        "definitions.md": definitions,
-        "differences.md": differences,
+        "definitions.md": [*definitions, *about_names(REFERENCES.values())],
+        "differences.md": [*differences, *about_names(REFERENCES.values())],
         "worked-examples.md": lists.examples_page(survey),
     }
     _write(

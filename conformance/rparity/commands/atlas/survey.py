@@ -9,9 +9,10 @@ from rparity.catalogue.recipes import execute
 from rparity.catalogue.reference import Reference
 from rparity.catalogue.witnesses import Witness
 from rparity.commands.check.run import gather
+from rparity.core import notation
 from rparity.core.case import R_ONLY_TAGS, Case
 from rparity.core.comparison import agree
-from rparity.reports.document import Link
+from rparity.reports.document import Link, Mono
 from rparity_fixtures import CouldNotCheck
 
 # The kinds of input that pages tell apart, by tag.
@@ -38,6 +39,10 @@ def of_metric(metric: str) -> list[Reference]:
     return [reference for reference in REFERENCES.values() if reference.metric == metric]
 
 
+def by_name(references: Iterable[Reference]) -> list[Reference]:
+    return sorted(references, key=lambda reference: (reference.label.lower(), reference.function.lower()))
+
+
 def metric_link(metric: str) -> Link:
     return Link(metric, f"metric-{metric}")
 
@@ -48,6 +53,12 @@ def function_link(reference: Reference) -> Link:
 
 def difference_link(difference: Choice, text: str = "") -> Link:
     return Link(text or difference.id, f"difference-{difference.id}")
+
+
+def shown_inputs(reference: Reference, case: Case) -> Mono:
+    """Write a case's inputs. A pair is called actual and predicted, whatever the function calls it."""
+    roles = reference.parameters if "predicted" in reference.parameters.values() else {}
+    return Mono(notation.inputs({roles.get(name, name): value for name, value in case.arguments.items()}))
 
 
 class Survey:
@@ -64,8 +75,11 @@ class Survey:
     def versions(self, reference: Reference) -> str:
         return self.evidence.answered[reference.name].answers.header.versions()
 
-    def witnesses(self, reference: Reference) -> list[Witness]:
-        return [witness for witness in self.evidence.witnesses if witness.reference is reference]
+    def witnesses(self, *references: Reference) -> list[Witness]:
+        return [witness for witness in self.evidence.witnesses if witness.reference in references]
+
+    def witnesses_of(self, difference: Choice) -> list[Witness]:
+        return [witness for witness in self.evidence.witnesses if witness.difference is difference]
 
     def of_kind(self, reference: Reference, kind: str) -> list[Case]:
         """Return the cases of this kind and no other, so that a difference on them is due to it."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from rparity.commands.atlas.glossary import prefixes
 from rparity.commands.check import figures
 from rparity.commands.check.expectations import Answered
 from rparity.commands.check.run import Evidence
@@ -95,7 +96,8 @@ def _packages(evidence: Evidence) -> list[Block]:
     packages: dict[str, list[Answered]] = {}
     for answered in evidence.answered.values():
         packages.setdefault(answered.reference.label, []).append(answered)
-    return _tally(evidence, "Package", packages)
+    explained = prefixes(answered.reference for answered in evidence.answered.values())
+    return [*_tally(evidence, "Package", packages), *map(Paragraph, explained)]
 
 
 def _details(evidence: Evidence) -> list[Block]:
