@@ -46,6 +46,14 @@ class _Tags(argparse.Action):
         setattr(namespace, self.dest, [*(getattr(namespace, self.dest) or []), *",".join(values).split(",")])
 
 
+class _Version(argparse.Action):
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        from importlib.metadata import version  # Too slow to import for every command.
+
+        print(f"rparity {version('rparity')}")
+        parser.exit()
+
+
 def _within(kind: Callable[[str], float], highest: float) -> Callable[[str], float]:
     def number(text: str) -> float:
         if not 0 < kind(text) <= highest:
@@ -150,6 +158,7 @@ def parser() -> argparse.ArgumentParser:
         description="Prove that a Python implementation of error metrics gives R's answers.",
         epilog="Every command exits 0 for parity, 1 for a mismatch and 2 for could not check.",
     )
+    root.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = root.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:
