@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from errmetrics.r import RNG
-from rparity.catalogue import packages
+from rparity.catalogue import REFERENCES
 from rparity.catalogue.prediction import as_python
 from rparity_fixtures import RValue
 from rparity_reference.session import RFunction, RSession, find_r_home
@@ -49,8 +49,8 @@ def mirrors(n=10**6):
     table(f"`errmetrics.r`, n = {n:,}")
     inputs = _inputs(n)
     with RSession() as session:
-        for reference in packages.REFERENCES:
-            if reference.pinned:
+        for reference in REFERENCES.values():
+            if reference.pinned or not reference.mirror:
                 continue
             given = {
                 role: inputs[reference.suite][role]

@@ -26,10 +26,13 @@ FILES = [
     "order.py",
     "r/arithmetic.py",
     "r/pairs.py",
-    *(
-        f"r/formulas/{name}.py"
-        for name in "regression agreement classification ranking kappa summaries".split()
-    ),
+    "r/weighted.py",
+    "r/base.py",
+    "r/dtwbi.py",
+    "r/_ie2misc.py",
+    "r/formulas/regression.py",
+    "r/formulas/rounding.py",
+    *(f"r/metrics/{name}.py" for name in ("errors", "classification", "ranking", "kappa")),
 ]
 UNRECORDED = Path(__file__).parent.parent / "tests" / "test_unrecorded.py"
 OPERATORS: dict[type, type] = {

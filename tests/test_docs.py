@@ -70,7 +70,7 @@ def test_the_fixture_file_that_is_shown_works(rparity):
 
 @pytest.mark.needs("R:MLmetrics")
 def test_a_function_is_added_as_shown(rparity, monkeypatch):
-    reference = eval(*blocks(DOCS / "architecture.md", "python"), vars(libraries))
+    reference = eval(*blocks(DOCS / "architecture.md", "python"), vars(libraries.mlmetrics))
     monkeypatch.setitem(REFERENCES, reference.name, reference)
     assert rparity(f"record {reference.name} --output new").status == 0
     assert rparity(f"check {reference.name} --live --fuzz 100 --recordings new").status == 0

@@ -10,10 +10,12 @@ import numpy as np
 import pytest
 
 import errmetrics
+from errmetrics.r import base, dtwbi, metrics
 from errmetrics.r.convention import Convention
-from errmetrics.r.formulas import agreement, classification, kappa, ranking, regression, summaries
+from errmetrics.r.formulas import regression, rounding
 from errmetrics.r.model import Model
 
+FORMULAS = {name: model.formula for name, model in (base.MODELS | dtwbi.MODELS | metrics.MODELS).items()}
 NA = None
 ZEROS = [0, -4, 1], [3, -2, 2]  # Errors 3, 2 and 1.
 SKEWED = [-2, 3, 11], [0, 1, 9]  # An MAE of 2.
@@ -39,35 +41,35 @@ TIES = [0.15, 0.25, 0.45, -0.25]
         (regression.nmae, {"normaliser": "sd", "population_sd": True}, SKEWED, {}, 2 / math.sqrt(86 / 3)),
         (regression.nmae, {"normaliser": "range", "normalised_by_predicted": True}, SKEWED, {}, 2 / 9),
         (
-            regression.nmae,
-            {"normaliser": "range", "normalised_by_predicted": True, "constants_are_perfect": True},
+            FORMULAS["compute_nmae"],
+            {"normaliser": "range", "normalised_by_predicted": True, "quirks": {dtwbi.CONSTANTS_ARE_PERFECT}},
             ([1, 3], [2, 2]),
             {},
             math.inf,
         ),
-        (agreement.fractional_bias, {}, ([1, 3], [5, 7]), {}, 1),
-        (agreement.fractional_bias, {"plain_sums": True}, ([1, 3], [5, 7]), {}, 1),
+        (FORMULAS["compute_fb"], {}, ([1, 3], [5, 7]), {}, 1),
+        (FORMULAS["compute_fb"], {"plain_sums": True}, ([1, 3], [5, 7]), {}, 1),
         (
-            agreement.fractional_bias,
+            FORMULAS["compute_fb"],
             {"plain_sums": True, "missing": "drop", "unpaired_kept": True},
             ([1, 3, NA], [5, 7, 6]),
             {},
             1,
         ),
-        (agreement.fractional_sd, {}, ([0, 1], [0, 3]), {}, 1),
-        (classification.error_rate, {"missing": "drop"}, ([1, NA, 0], [1, 1, 1]), {}, 0.5),
-        (classification.precision, {}, ([1, 2, 0, 1], [1, 1, 0, 0]), {}, 0.5),
-        (classification.f_beta, {}, ([1, 1, 1, 0], [1, 0, 0, 0]), {}, 0.5),
-        (ranking.average_precision, {"lengths": "index", "empty": "allow"}, ([1], []), {"k": 2}, 0),
-        (kappa.quadratic_kappa, {}, ([1, 2], [1, 2]), {}, 1),
-        (kappa.quadratic_kappa, {}, ([1, 2.5], [1, 3]), {}, ValueError),
-        (summaries.mean, {"plain_sums": True}, ([1, 2, 6],), {}, 3),
-        (summaries.sd, {"population_sd": True}, ([1, 5],), {}, 2),
-        (summaries.rounded, {}, ([1.26],), {}, [1]),
-        (summaries.rounded, {"ties": "exact"}, (TIES,), {"digits": 1}, [0.1, 0.2, 0.5, -0.2]),
-        (summaries.rounded, {"ties": "exact"}, ([-1.7e308],), {"digits": -308}, [-math.inf]),
-        (summaries.rounded, {"ties": "scaled"}, (TIES,), {"digits": 1}, [0.2, 0.2, 0.4, -0.2]),
-        (summaries.rounded, {"ties": "half-up"}, ([*TIES, 0.21],), {"digits": 1}, [0.2, 0.3, 0.5, -0.3, 0.2]),
+        (FORMULAS["compute_fsd"], {}, ([0, 1], [0, 3]), {}, 1),
+        (FORMULAS["ce"], {"missing": "drop"}, ([1, NA, 0], [1, 1, 1]), {}, 0.5),
+        (FORMULAS["precision"], {}, ([1, 2, 0, 1], [1, 1, 0, 0]), {}, 0.5),
+        (FORMULAS["fbeta_score"], {}, ([1, 1, 1, 0], [1, 0, 0, 0]), {}, 0.5),
+        (FORMULAS["apk"], {"lengths": "index", "empty": "allow"}, ([1], []), {"k": 2}, 0),
+        (FORMULAS["ScoreQuadraticWeightedKappa"], {}, ([1, 2], [1, 2]), {}, 1),
+        (FORMULAS["ScoreQuadraticWeightedKappa"], {}, ([1, 2.5], [1, 3]), {}, ValueError),
+        (FORMULAS["mean"], {"plain_sums": True}, ([1, 2, 6],), {}, 3),
+        (FORMULAS["sd"], {"population_sd": True}, ([1, 5],), {}, 2),
+        (rounding.rounded, {}, ([1.26],), {}, [1]),
+        (rounding.rounded, {"ties": "exact"}, (TIES,), {"digits": 1}, [0.1, 0.2, 0.5, -0.2]),
+        (rounding.rounded, {"ties": "exact"}, ([-1.7e308],), {"digits": -308}, [-math.inf]),
+        (rounding.rounded, {"ties": "scaled"}, (TIES,), {"digits": 1}, [0.2, 0.2, 0.4, -0.2]),
+        (rounding.rounded, {"ties": "half-up"}, ([*TIES, 0.21],), {"digits": 1}, [0.2, 0.3, 0.5, -0.3, 0.2]),
     ],
 )
 def test_a_convention_that_only_ports_have(formula, rules, vectors, options, expected):

@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 
-from rparity.catalogue import idioms, libraries, packages
+from rparity.catalogue import libraries
 from rparity.catalogue.reference import Reference
 from rparity_fixtures.errors import CouldNotCheck, suggestion
 
-REFERENCES = {
-    reference.name: reference for module in (packages, idioms, libraries) for reference in module.REFERENCES
-}
+REFERENCES = {reference.name: reference for reference in (*libraries.REQUIRED, *libraries.OPTIONAL)}
 # Libraries that a live run may lack, unless it names them.
-OPTIONAL = frozenset(reference.label for reference in libraries.REFERENCES)
+OPTIONAL = frozenset(reference.label for reference in libraries.OPTIONAL)
 
 
 def select(names: Sequence[str]) -> list[Reference]:

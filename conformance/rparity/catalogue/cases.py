@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 
+from rparity.catalogue.options import option_values
 from rparity.catalogue.reference import Options, Reference
 from rparity.core.case import R_ONLY_TAGS, Case
 from rparity.core.notation import option_text
-from rparity_fixtures import Fixture, RValue, suite
+from rparity_fixtures import Fixture, suite
 
 
 def make_cases(fixtures: Iterable[Fixture], parameters: Mapping[str, str], options: Options) -> list[Case]:
     """`parameters` gives the fixture input that each of the function's parameters takes."""
-    given = {name: RValue.of_option(value) for name, value in options.items()}
     suffix = (
         f"[{','.join(f'{name}={option_text(value)}' for name, value in options.items())}]" if options else ""
     )
@@ -19,7 +19,7 @@ def make_cases(fixtures: Iterable[Fixture], parameters: Mapping[str, str], optio
         Case(
             fixture.id + suffix,
             {name: fixture.inputs[role] for name, role in parameters.items() if role in fixture.inputs}
-            | given,
+            | option_values(options, len(fixture.inputs.get("actual", ()))),
             data,
             fixture.tags,
         )

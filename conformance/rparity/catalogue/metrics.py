@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from errmetrics import terms
+from errmetrics.r.convention import TEXTBOOK, Convention
 
 
 def nothing_cancels(*_: Any) -> float:
@@ -51,8 +52,10 @@ class Metric(NamedTuple):
     latex: str = ""
     symmetric: bool = False
     cancelling: Callable[..., float] = nothing_cancels
+    textbook: Convention = TEXTBOOK  # What is normal for it, and so no difference.
 
 
+_RETRIEVAL = Convention(lengths="index")  # The relevant and the retrieved items are not paired.
 _MEAN = r"\frac{1}{n}\sum_{i=1}^{n}"
 _ABSOLUTE = r"\left|y_i-\hat{y}_i\right|"
 _SQUARED = r"\left(y_i-\hat{y}_i\right)^2"
@@ -155,8 +158,12 @@ METRICS = {
     "precision": Metric("Precision", "true positives / predicted positives"),
     "recall": Metric("Recall", "true positives / actual positives"),
     "fbeta_score": Metric("F-beta score", "(1 + β²) · precision · recall / (β² · precision + recall)"),
-    "f1": Metric("F1 score", "2 · precision · recall / (precision + recall)"),
-    "apk": Metric("Average precision at k", "Σ precision at each first hit in the top k / relevant items"),
+    "f1": Metric("F1 score", "2 · precision · recall / (precision + recall)", textbook=_RETRIEVAL),
+    "apk": Metric(
+        "Average precision at k",
+        "Σ precision at each first hit in the top k / relevant items",
+        textbook=_RETRIEVAL,
+    ),
     "mapk": Metric("Mean average precision at k", "mean(apk) over queries"),
     "ScoreQuadraticWeightedKappa": Metric(
         "Quadratic weighted kappa", "1 − observed / expected squared disagreement", cancelling=_unit

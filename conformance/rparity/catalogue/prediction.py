@@ -9,9 +9,10 @@ import numpy as np
 
 from errmetrics.r import RWarning
 from errmetrics.r.convention import Convention
-from errmetrics.r.model import Call
+from errmetrics.r.model import Call, Unmodelled
 from errmetrics.r.vectors import RVector, list_of
 from rparity.catalogue.metrics import METRICS, nothing_cancels
+from rparity.catalogue.options import unmodelled_options
 from rparity.catalogue.reference import Reference
 from rparity.core.case import Case
 from rparity.core.to_python import to_python
@@ -56,7 +57,14 @@ def convention_for(reference: Reference, case: Case) -> Convention:
 
 
 def predict(reference: Reference, case: Case, convention: Convention | None = None) -> Outcome:
-    """Return what the reference's formula gives under `convention`, by default the reference's own."""
+    """Return what the reference's formula gives under `convention`, by default the reference's own.
+
+    Where the model cannot tell, the outcome has a fault.
+    """
+    if not reference.has_model:
+        return Outcome(error=f"there is no model of {reference.name}", fault="unmodelled")
+    if unmodelled := unmodelled_options(reference, case.arguments):
+        return Outcome(error=f"there is no model for this {unmodelled[0]}", fault="unmodelled")
     options = {
         name.replace(".", "_"): _as_r(value)
         for name, value in case.arguments.items()
@@ -67,6 +75,8 @@ def predict(reference: Reference, case: Case, convention: Convention | None = No
         value = call.run(reference.model.formula, [_as_r(vector) for vector in case.vectors], options)
     except ValueError as error:
         return Outcome(error=str(error))
+    except Unmodelled as error:
+        return Outcome(error=f"there is no model for {error}", fault="unmodelled")
     except (TypeError, AttributeError) as error:  # Arguments that the formula was not written for.
         return Outcome(error=f"{type(error).__name__}: {error}", fault="crashes")
     return with_allowance(reference, case, _outcome(value, call.warnings))
@@ -75,6 +85,14 @@ def predict(reference: Reference, case: Case, convention: Convention | None = No
 def as_python(value: RValue) -> Any:
     """Return a value as a user would pass it to errmetrics.r, which tells R's types apart."""
     return to_python(value, typed=True)
+
+
+def call_library(reference: Reference, case: Case) -> Any:
+    """Call a Python library's function with arrays of its own: the data by position, options by name."""
+    assert reference.python
+    given = {name: to_python(value) for name, value in case.arguments.items()}
+    data = [given.pop(name) for name in reference.parameters]
+    return reference.python(*data, **given)
 
 
 def call_each(function: Callable[[Case], Any], cases: Iterable[Case]) -> list[Outcome]:

@@ -5,6 +5,7 @@ from functools import partial
 
 import errmetrics
 import errmetrics.r
+from errmetrics.r._ie2misc import SQUARE_MISPLACED
 from errmetrics.r.convention import Convention
 from rparity.catalogue.metrics import METRICS
 from rparity.catalogue.prediction import as_python, call_each, with_allowance
@@ -17,13 +18,19 @@ _MISSING = {"drop": "drop", "refuse": "raise", "refuse-anyway": "raise"}
 
 def textbook_call(metric: str, rules: Convention) -> str | None:
     """Return the textbook call that agrees with a convention on ordinary input, if there is one."""
-    if not METRICS[metric].latex or rules.square_misplaced:
+    if not METRICS[metric].latex or rules.has(SQUARE_MISPLACED):
         return None
     arguments = ["predicted", "actual"] if rules.swapped else ["actual", "predicted"]
-    arguments += [f'by="{rules.normaliser}"'] * (metric in ("nmae", "nrmse"))
-    arguments += ["percent=True"] * rules.percent
-    arguments += [f'missing="{_MISSING.get(rules.missing)}"'] * (rules.missing in _MISSING)
-    return f"{'-' * rules.negated}errmetrics.{metric}({', '.join(arguments)}){' / 2' * rules.halved}"
+    if metric in ("nmae", "nrmse"):
+        arguments.append(f'by="{rules.normaliser}"')
+    if rules.percent:
+        arguments.append("percent=True")
+    if rules.missing in _MISSING:
+        arguments.append(f'missing="{_MISSING[rules.missing]}"')
+    call = f"errmetrics.{metric}({', '.join(arguments)})"
+    if rules.negated:
+        call = f"-{call}"
+    return f"{call} / 2" if rules.halved else call
 
 
 def exact_call(reference: Reference) -> str | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rparity.catalogue.choices import PREDICTED_FIRST, Choice, all_differences, without
 from rparity.catalogue.prediction import convention_for, predict
 from rparity.catalogue.reference import Reference
+from rparity.catalogue.rulings import Ruling
 from rparity.core.case import Case
 from rparity.core.comparison import agree
 from rparity.core.notation import contrast
@@ -27,6 +28,10 @@ class Witness(NamedTuple):
     @property
     def is_declared(self) -> bool:
         return self.case.fixture_id == self.difference.witness
+
+    @property
+    def ruling(self) -> Ruling:
+        return self.reference.ruling(self.difference.id)
 
     def values(self) -> tuple[str, str]:
         """Write the two outcomes so that they read as different."""
@@ -67,7 +72,7 @@ def find_witnesses(
             convention = convention_for(reference, case)
             if (
                 difference is PREDICTED_FIRST
-                or getattr(convention, difference.field) == difference.setting[difference.field]
+                or convention.value_of(difference.field) == difference.setting[difference.field]
             ):
                 otherwise = predict(reference, case, without(convention, difference))
                 if not reproduces(reference, case, answer, otherwise):

@@ -50,11 +50,11 @@ class Modelled:
         self.changes = [
             choice
             for choice in (*CHOICES.values(), *_with_epsilons())
-            if choice.diagnosed and convention._replace(**choice.setting) != convention
+            if choice.diagnosed and convention.changed(choice.setting) != convention
         ]
 
     def predict(self, case: Case, settings: Mapping[str, Any]) -> Outcome | None:
-        return predict(self._reference, case, self._convention._replace(**settings))
+        return predict(self._reference, case, self._convention.changed(settings))
 
     def counterpart(self, change: Choice) -> tuple[str, str]:
         choice = choice_of(self._convention, change.field)

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from rparity.catalogue import OPTIONAL
-from rparity.catalogue.prediction import with_allowance
+from rparity.catalogue.prediction import call_library, with_allowance
 from rparity.catalogue.reference import Reference
 from rparity.core.case import Case
-from rparity.core.to_python import to_python
 from rparity.core.tolerance import without_allowance
 from rparity_fixtures import CouldNotCheck, Outcome
 from rparity_reference.recording import SHIPPED, Header, Recording
@@ -111,14 +110,13 @@ class Live:
         return Answers.of(reference, self.session.header(function), cases, outcomes)
 
     def _from_python(self, reference: Reference, cases: Sequence[Case]) -> Answers:
-        assert reference.python
         if (version := self.version(reference)) is None:
             raise CouldNotCheck(f"{reference.package} is not installed: pip install {reference.package}")
         outcomes = []
         with warnings.catch_warnings(action="ignore"):
             for case in cases:
                 try:
-                    outcomes.append(Outcome.of([float(reference.python(*map(to_python, case.vectors)))]))
+                    outcomes.append(Outcome.of([float(call_library(reference, case))]))
                 except (ValueError, IndexError) as error:
                     outcomes.append(Outcome(error=f"{type(error).__name__}: {error}".partition("\n")[0]))
         runtime, machine = (

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from errmetrics.r._ie2misc import MADSTAT, Ie2misc
+from errmetrics.r._ie2misc import MADSTAT, Ie2misc, efficiency, refined_agreement
 from errmetrics.r.convention import Convention
-from errmetrics.r.formulas import agreement, regression
+from errmetrics.r.formulas import regression
 from errmetrics.r.model import Model
 
 _STRICT = Convention(
@@ -22,8 +22,8 @@ MODELS = {
     "mae": _model(regression.mae, order="sum-first"),
     "mape": _model(regression.mape, order="sum-first", percent=True, all_zero="refuse"),
     "rmse": _model(regression.rmse, order="sum-first"),
-    "dr": _model(agreement.refined_agreement, undefined_stops=True),
-    "vnse": _model(regression.nse, all_zero="refuse"),
+    "dr": _model(refined_agreement, undefined_stops=True),
+    "vnse": _model(efficiency, all_zero="refuse"),
     "madstat": MADSTAT,
 }
 

@@ -1,8 +1,8 @@
 """The R package ie2misc 0.8.6: `(predicted, observed)`, MAPE in percent, and `na.rm` shifts the pairs."""
 
-from errmetrics.r._ie2misc import MADSTAT, Ie2misc
+from errmetrics.r._ie2misc import MADSTAT, SQUARE_MISPLACED, Ie2misc, efficiency, refined_agreement
 from errmetrics.r.convention import Convention
-from errmetrics.r.formulas import agreement, regression
+from errmetrics.r.formulas import regression
 from errmetrics.r.model import Model
 
 _NUMERIC = Convention(logical="refuse", integers_overflow=True)
@@ -14,10 +14,8 @@ MODELS = {
     "mae": Model(regression.mae, _AVERAGE, _SHIFTED),
     "mape": Model(regression.mape, _AVERAGE._replace(percent=True), _SHIFTED._replace(percent=True)),
     "rmse": Model(regression.rmse, _AVERAGE, _SHIFTED),
-    "dr": Model(agreement.refined_agreement, _NUMERIC._replace(undefined_stops=True), _SKIPPING),
-    "vnse": Model(
-        regression.nse, _NUMERIC._replace(square_misplaced=True), _SKIPPING._replace(square_misplaced=True)
-    ),
+    "dr": Model(refined_agreement, _NUMERIC._replace(undefined_stops=True), _SKIPPING),
+    "vnse": Model(efficiency, _NUMERIC.having(SQUARE_MISPLACED), _SKIPPING.having(SQUARE_MISPLACED)),
     "madstat": MADSTAT,
 }
 

@@ -16,6 +16,10 @@ class RWarning(RuntimeWarning):
     """R warns about this input."""
 
 
+class Unmodelled(Exception):
+    """The real function takes these arguments, and its model cannot tell what it would answer."""
+
+
 class Call:
     """One evaluation: the rules in force, and the warnings given so far."""
 
@@ -103,9 +107,10 @@ class Call:
                 raise ValueError("negative values are refused")
         if rules.missing == "propagate" or not (gaps := vector.gaps()).any():
             return vector
-        if rules.missing in ("refuse", "refuse-anyway"):
-            anyway = ", and this version does so even with na.rm" * (rules.missing == "refuse-anyway")
-            raise ValueError(f"R refuses missing values{anyway}")
+        if rules.missing == "refuse":
+            raise ValueError("R refuses missing values")
+        if rules.missing == "refuse-anyway":
+            raise ValueError("R refuses missing values, and this version does so even with na.rm")
         if rules.warns_of_missing:
             self.warn(f"{gaps.sum()} missing values are left out")
         if rules.missing in ("zero", "int-min") and vector.is_numeric:
@@ -142,7 +147,7 @@ class Model(NamedTuple):
 
     def _answer(self, vectors: Sequence[object], na_rm: bool, options: Mapping[str, Any]) -> Any:
         require_flag("na_rm", na_rm)
-        for name in options.keys() & ("k", "beta", "digits", "step_size"):
+        for name in options.keys() & ("k", "beta", "digits", "step_size", "trim"):
             if not isinstance(options[name], Real):
                 raise ValueError(f"{name} must be one number; got {options[name]!r}")
         if len(vectors) == 2:

@@ -233,11 +233,6 @@ class ConventionalPairs(Pairs):
 
     def scaled_error(self, scale: Value, name: str) -> Value:
         self.call.require_defined(scale)
-        if scale == 0 and self.rules.constants_are_perfect:
-            self.call.require_defined(other := self.extent(1 - self._basis))
-            if other == 0:
-                self.call.warn("both vectors are constant, which scores as perfect")
-                return 0.0
         if scale == 0 and self.rules.flat == "unscaled":
             self.call.warn("the true values are constant, so this is the plain MAE")
             return mae(self)

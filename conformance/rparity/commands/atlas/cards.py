@@ -15,7 +15,12 @@ from rparity.core import notation
 from rparity.reports.document import Block, Facts, Heading, Inline, Paragraph, Span
 
 ZERO_FIELDS = ("zeros", "undefined", "all_zero")
-CONSTANT_FIELDS = ("flat", "constants_are_perfect", "equal_sds_compare_means")
+CONSTANT_FIELDS = (
+    "flat",
+    "constant-counts-matches",
+    "any-constants-are-perfect",
+    "equal-spread-taken-for-constant",
+)
 # For each topic: the fields that bear on it, and the fixtures that might show it.
 _TOPICS = {
     "Missing values": (
@@ -31,7 +36,7 @@ _TOPICS = {
 
 
 def departures(rules: Convention, fields: Sequence[str]) -> list[Choice]:
-    return [choice_of(rules, field) for field in fields if getattr(rules, field) != getattr(TEXTBOOK, field)]
+    return [choice_of(rules, field) for field in fields if rules.value_of(field) != TEXTBOOK.value_of(field)]
 
 
 def _topic(
@@ -41,7 +46,7 @@ def _topic(
     said: list[Span] = [f"It {choice.does}. " for choice in departures(model.convention, fields)]
     for words, rules in (("With na.rm", model.with_na_rm), ("Without na_rm", model.without_na_rm)):
         if rules:
-            changed = [field for field in fields if getattr(rules, field) != getattr(model.convention, field)]
+            changed = [field for field in fields if rules.value_of(field) != model.convention.value_of(field)]
             said += [f"{words} it {choice_of(rules, field).does}. " for field in changed]
     if shown := next((answers[fixture] for fixture in fixtures if fixture in answers), None):
         said += [

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from errmetrics.r.convention import TEXTBOOK
-from rparity.catalogue.choices import CHOICES, Choice
+from rparity.catalogue.choices import Choice, alternative
+from rparity.catalogue.rulings import Kind
 from rparity.catalogue.witnesses import Witness, best_witness
 from rparity.commands.atlas.glossary import about_names
 from rparity.commands.atlas.survey import Survey, difference_link, function_link, shown_inputs
@@ -19,16 +19,15 @@ from rparity.reports.document import (
     joined,
 )
 
-KINDS_OF_DIFFERENCE = {
-    "upstream defect": "The result is wrong by the function's own purpose or help page.",
-    "undocumented": "It may be meant, but a reader of the help page would not expect it.",
-    "convention": "One reasonable choice among several.",
-}
 _SHOWN = ["Input", "Gives", "Without it"]
 
 
 def is_defect(witness: Witness) -> bool:
-    return witness.difference.kind == "upstream defect"
+    return witness.ruling.kind == "upstream defect"
+
+
+def _classed(witness: Witness) -> str:
+    return f"{witness.ruling.kind.capitalize()}. {witness.ruling.reason}"
 
 
 def _shown(witness: Witness) -> list[Inline]:
@@ -53,6 +52,7 @@ def known_defects(witnesses: Sequence[Witness], level: int = 2) -> list[Block]:
             difference_link(witness.difference),
             "). ",
             *_sentence(witness),
+            f" {witness.ruling.reason}",
         ]
         for witness in witnesses
         if is_defect(witness)
@@ -62,7 +62,7 @@ def known_defects(witnesses: Sequence[Witness], level: int = 2) -> list[Block]:
 
 def differences_table(witnesses: Sequence[Witness]) -> Table:
     """Show each difference of one function."""
-    rows = [[_described(item.difference), item.difference.kind or "", *_shown(item)] for item in witnesses]
+    rows = [[_described(item.difference), _classed(item), *_shown(item)] for item in witnesses]
     return Table(["Difference", "Kind", *_SHOWN], rows)
 
 
@@ -79,11 +79,10 @@ def _facts(witnesses: Sequence[Witness]) -> list[tuple[str, Inline]]:
     best = best_witness(witnesses)
     difference = best.difference
     what = f"The function {difference.does}."
-    if difference.field:
-        setting = {difference.field: getattr(TEXTBOOK, difference.field)}
-        what += "".join(f" The textbook {item.does}." for item in CHOICES.values() if item.setting == setting)
+    if usual := alternative(difference):
+        what += f" Without this difference it {usual.does}."
     return [
-        ("Kind", difference.kind or ""),
+        ("Kind", ", ".join(dict.fromkeys(witness.ruling.kind for witness in witnesses))),
         ("What", what),
         ("Example", [function_link(best.reference), " on ", *_sentence(best)]),
         ("To match it", difference.fix),
@@ -92,18 +91,19 @@ def _facts(witnesses: Sequence[Witness]) -> list[tuple[str, Inline]]:
 
 def difference_card(survey: Survey, difference: Choice) -> list[Block]:
     witnesses = survey.witnesses_of(difference)
-    rows = [[function_link(witness.reference), *_shown(witness)] for witness in witnesses]
+    rows = [[function_link(witness.reference), _classed(witness), *_shown(witness)] for witness in witnesses]
     return [
         Heading(difference.id, 1),
         Facts(_facts(witnesses)),
         Heading("Where it is found"),
-        Table(["Function", *_SHOWN], rows),
+        Table(["Function", "Kind", *_SHOWN], rows),
         *about_names(witness.reference for witness in witnesses),
     ]
 
 
-def difference_entry(survey: Survey, difference: Choice) -> list[Block]:
-    """Describe a difference briefly, for a page that has them all."""
-    witnesses = survey.witnesses_of(difference)
+def difference_entry(survey: Survey, difference: Choice, kind: Kind) -> list[Block]:
+    """Describe a difference briefly, in the functions where it is of this kind."""
+    witnesses = [witness for witness in survey.witnesses_of(difference) if witness.ruling.kind == kind]
     found_in = joined([function_link(witness.reference) for witness in witnesses])
-    return [Heading(difference.id, 3), Facts([*_facts(witnesses), ("Found in", found_in)])]
+    settled = ("Help page", best_witness(witnesses).ruling.reason)
+    return [Heading(difference.id, 3), Facts([*_facts(witnesses), settled, ("Found in", found_in)])]

@@ -1,11 +1,12 @@
 """`rparity explain`: one card from the atlas, by name."""
 
 from rparity.catalogue import REFERENCES
-from rparity.catalogue.choices import CHOICES, DIFFERENCES, all_differences
+from rparity.catalogue.choices import CHOICES, DIFFERENCES, all_differences, differences_of_kind
 from rparity.catalogue.metrics import ALIASES, TEXTBOOK_METRICS
+from rparity.catalogue.rulings import MEANINGS
 from rparity.commands.atlas import lists
 from rparity.commands.atlas.cards import function_card
-from rparity.commands.atlas.differences import KINDS_OF_DIFFERENCE, difference_card
+from rparity.commands.atlas.differences import difference_card
 from rparity.commands.atlas.glossary import about_names
 from rparity.commands.atlas.metric_page import metric_page
 from rparity.commands.atlas.survey import Survey, by_name, of_metric
@@ -17,10 +18,7 @@ _OTHER_CHOICES = CHOICES | {choice.id: choice for choice in (FLOAT32, FRACTION, 
 
 
 def _listing() -> list[Block]:
-    kinds = [
-        (kind, ", ".join(item.id for item in DIFFERENCES.values() if item.kind == kind))
-        for kind in KINDS_OF_DIFFERENCE
-    ]
+    kinds = [(kind, ", ".join(item.id for item in differences_of_kind(kind))) for kind in MEANINGS]
     return [
         Heading("Metrics"),
         lists.metrics_table(),

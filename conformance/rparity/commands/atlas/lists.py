@@ -1,9 +1,10 @@
 """The pages that list things: the index, the functions, the differences and the worked examples."""
 
 from rparity.catalogue import REFERENCES
-from rparity.catalogue.choices import DIFFERENCES
+from rparity.catalogue.choices import differences_of_kind
 from rparity.catalogue.metrics import METRICS, TEXTBOOK_METRICS
-from rparity.commands.atlas.differences import KINDS_OF_DIFFERENCE, is_defect, known_defects
+from rparity.catalogue.rulings import MEANINGS
+from rparity.commands.atlas.differences import is_defect, known_defects
 from rparity.commands.atlas.glossary import about_names, defined_formula
 from rparity.commands.atlas.survey import (
     Survey,
@@ -81,7 +82,7 @@ def defects_page(survey: Survey) -> list[Block]:
     _, defects = known_defects(survey.witnesses(*REFERENCES.values()))
     return [
         Heading("Known defects", 1),
-        Paragraph(f"{KINDS_OF_DIFFERENCE['upstream defect']} None is known in any other function here."),
+        Paragraph(f"{MEANINGS['upstream defect']} None is known in any other function here."),
         defects,
         *about_names(witness.reference for witness in survey.evidence.witnesses if is_defect(witness)),
     ]
@@ -123,14 +124,15 @@ def index_page(survey: Survey) -> list[Block]:
 
 def differences_page() -> list[Block]:
     blocks: list[Block] = [Heading("Differences from the textbook", 1)]
-    for kind, meaning in KINDS_OF_DIFFERENCE.items():
+    for kind, meaning in MEANINGS.items():
         rows: list[list[Inline]] = [
-            [difference_link(item), item.does] for item in DIFFERENCES.values() if item.kind == kind
+            [difference_link(item), item.does, joined([function_link(found) for found in references])]
+            for item, references in differences_of_kind(kind).items()
         ]
         blocks += [
             Heading(kind.capitalize()),
             Paragraph(meaning),
-            Table(["Difference", "It"], rows),
+            Table(["Difference", "It", "In"], rows),
         ]
     return blocks
 

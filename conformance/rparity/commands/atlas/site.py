@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from rparity.catalogue import REFERENCES
-from rparity.catalogue.choices import DIFFERENCES
+from rparity.catalogue.choices import DIFFERENCES, differences_of_kind
 from rparity.catalogue.metrics import TEXTBOOK_METRICS
+from rparity.catalogue.rulings import MEANINGS
 from rparity.commands.atlas import lists
 from rparity.commands.atlas.cards import function_card
-from rparity.commands.atlas.differences import KINDS_OF_DIFFERENCE, difference_card, difference_entry
+from rparity.commands.atlas.differences import difference_card, difference_entry
 from rparity.commands.atlas.glossary import about_names
 from rparity.commands.atlas.matrix import matrix_pages
 from rparity.commands.atlas.metric_page import metric_page, metric_summary
@@ -72,10 +73,10 @@ def write_markdown(folder: Path) -> str:
     for key in TEXTBOOK_METRICS:
         definitions += metric_summary(survey, key, level=2)
     differences: list[Block] = [Heading("Differences from the textbook", 1)]
-    for kind, meaning in KINDS_OF_DIFFERENCE.items():
+    for kind, meaning in MEANINGS.items():
         differences += [Heading(kind.capitalize()), Paragraph(meaning)]
-        for difference in (item for item in DIFFERENCES.values() if item.kind == kind):
-            differences += difference_entry(survey, difference)
+        for difference in differences_of_kind(kind):
+            differences += difference_entry(survey, difference, kind)
     pages = {
         "definitions.md": [*definitions, *about_names(REFERENCES.values())],
         "differences.md": [*differences, *about_names(REFERENCES.values())],

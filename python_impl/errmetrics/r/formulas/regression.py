@@ -19,6 +19,7 @@ wape = paired(formulas.wape)
 rae = paired(formulas.rae)
 rse = paired(formulas.rse)
 rrse = paired(formulas.rrse)
+nse = paired(formulas.nse)
 nmae = paired(lambda pairs: formulas.nmae(pairs, pairs.rules.normaliser))
 nrmse = paired(lambda pairs: formulas.nrmse(pairs, pairs.rules.normaliser))
 
@@ -28,24 +29,17 @@ ape = paired(lambda pairs: pairs.terms(terms.ABSOLUTE_RELATIVE))
 sle = paired(lambda pairs: pairs.terms(terms.SQUARED_LOG))
 
 
-@paired
-def nse(pairs: ConventionalPairs) -> Value:
-    if not pairs.rules.square_misplaced:
-        return formulas.nse(pairs)
-    baseline = pairs.against_mean()
-    baseline.predicted = baseline.predicted**2
-    return 1 - formulas.sse(pairs) / baseline.total(terms.ERROR)
+def whole_season(season: float) -> int:
+    if season < 0 or season % 1:
+        raise ValueError(f"the season must be a whole number of steps, 0 or more; got {season}")
+    return int(season)
 
 
 @paired
-def mase(pairs: ConventionalPairs, step_size: float = 1) -> Value:
-    if step_size < 0 or step_size % 1:
-        raise ValueError(f"step_size must be a whole number, 0 or more; got {step_size}")
-    season = int(step_size)
-    if pairs.rules.order != "totals":
-        return formulas.mase(pairs, season)
-    count = len(pairs.own[0])
-    if count == season > 0 and pairs.given[0].is_whole:  # R then takes the first value from the last.
-        pairs.call.overflowed(pairs.own[0][-1] - pairs.own[0][0])
-    naive_total = pairs.against_lag(season).total(terms.ABSOLUTE)
-    return pairs.divide(pairs.total(terms.ABSOLUTE), count * naive_total / (count - season), "naive error")
+def mase(pairs: ConventionalPairs, season: float = 1) -> Value:
+    return formulas.mase(pairs, whole_season(season))
+
+
+@paired
+def rmsse(pairs: ConventionalPairs, season: float = 1) -> Value:
+    return formulas.rmsse(pairs, whole_season(season))

@@ -1,68 +1,13 @@
-"""Summaries of one vector, and rounding."""
+"""Rounding, as R does it and as ports do."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from errmetrics import order
-from errmetrics.formulas import Value
 from errmetrics.inputs import Floats
-from errmetrics.r import arithmetic
 from errmetrics.r.model import Call
-from errmetrics.r.vectors import NA, RVector, as_vector
-
-QUARTILES = (0, 0.25, 0.5, 0.75, 1)
-_PROBABILITY_SLACK = 100 * float(np.finfo(float).eps)
-
-
-def total(call: Call, x: RVector) -> Value:
-    return call.present(x).sum() if call.rules.plain_sums else arithmetic.total(call.present(x))
-
-
-def mean(call: Call, x: RVector) -> Value:
-    values = call.present(x)
-    return values.sum() / len(values) if call.rules.plain_sums else arithmetic.mean(values, x.is_whole)
-
-
-def sd(call: Call, x: RVector) -> Value:
-    return arithmetic.sd(call.present(x), 0 if call.rules.population_sd else 1)
-
-
-def median(call: Call, x: RVector) -> Value:
-    return order.median(call.present(x).copy())
-
-
-def _extreme(operation: np.ufunc, of_nothing: float) -> Callable[[Call, RVector], Value]:
-    def extreme(call: Call, x: RVector) -> Value:
-        values = call.present(x)
-        if not len(values):
-            call.warn(f"there are no values, so the result is {of_nothing}")
-        return operation.reduce(values, initial=of_nothing)
-
-    return extreme
-
-
-minimum = _extreme(np.minimum, np.inf)
-maximum = _extreme(np.maximum, -np.inf)
-
-
-def quantile(call: Call, x: RVector, probs: object = QUARTILES, type: float | None = None) -> Floats:
-    kind = call.rules.quantile_type if type is None else type
-    if kind not in range(1, 10):
-        raise ValueError(f"type must be a whole number from 1 to 9; got {kind}")
-    wanted = as_vector(probs, "probs").numbers()
-    if (np.abs(wanted - wanted.clip(0, 1)) > _PROBABILITY_SLACK).any() or np.isinf(wanted).any():
-        raise ValueError("probs must lie from 0 to 1")
-    result, known = np.full(len(wanted), NA), ~np.isnan(wanted)
-    result[known] = order.quantiles(call.present(x).copy(), wanted[known].clip(0, 1).tolist(), int(kind))
-    return result
-
-
-def interquartile_range(call: Call, x: RVector, type: float | None = None) -> Value:
-    low, high = quantile(call, x, (0.25, 0.75), type)
-    return high - low
+from errmetrics.r.vectors import NA, RVector
 
 
 def _power_of_ten(exponent: int) -> np.float64:

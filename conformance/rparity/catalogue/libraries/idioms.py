@@ -6,7 +6,9 @@ from errmetrics.r import ie2misc
 from errmetrics.r.convention import Convention
 from errmetrics.r.formulas import regression, streams
 from errmetrics.r.model import Model
+from rparity.catalogue.libraries.ie2misc import MAPE_RULINGS
 from rparity.catalogue.reference import ACTUAL_FIRST, Reference
+from rparity.catalogue.rulings import R_RULES, Ruling
 
 _BASE_R = Convention(lengths="recycle", empty="allow", integers_overflow=True)
 _MAE = "mean(abs(actual - predicted))"
@@ -17,6 +19,17 @@ _NORMALISERS: dict[str, tuple[str, dict[str, Any]]] = {
     "iqr": ("stats::IQR(actual)", {"missing": "refuse-actual"}),
     "sd": ("stats::sd(actual)", {}),
 }
+_AS_WRITTEN = Ruling("convention", note="It is the formula as it is written.")
+_RULINGS = R_RULES | {
+    "divisor-length-of-actual": _AS_WRITTEN,
+    "signed-denominator": _AS_WRITTEN,
+    "normalised-by-range": _AS_WRITTEN,
+    "normalised-by-iqr": _AS_WRITTEN,
+    "normalised-by-sd": _AS_WRITTEN,
+    "missing-actuals-refused": Ruling("documented", "Arguments", "not allowed", page="?stats::quantile"),
+    "sampler-before-r-3.6": Ruling("documented", "Details", "prior to 3.6.0", page="?base::Random"),
+}
+_MASKED = Ruling("caller's slip", "Usage", "(predicted, observed", "The call was written for Metrics::mape.")
 
 
 def _formula(name: str, code: str, **differences: Any) -> Reference:
@@ -29,6 +42,7 @@ def _formula(name: str, code: str, **differences: Any) -> Reference:
         ACTUAL_FIRST,
         needs="",
         r_code=f"function(actual, predicted) {code}",
+        rulings=_RULINGS,
     )
 
 
@@ -50,6 +64,7 @@ def _seeded(name: str, formula: Any, code: str, method: str = "", sampler: Any =
         exact_call=method
         and f'errmetrics.r.RNG(seed, sample_kind="{sampler}").{method}({", ".join(names[1:])})',
         r_code=f"function({', '.join(names)}) {{ {seeding}; {code} }}",
+        rulings=_RULINGS,
     )
 
 
@@ -77,5 +92,7 @@ REFERENCES = [
         exact_call="errmetrics.r.ie2misc.mape(actual, predicted)",
         r_code='function(actual, predicted) { if (!"ie2misc" %in% .packages()) suppressMessages('
         '{ library(Metrics); library(ie2misc) }); get("mape", globalenv())(actual, predicted) }',
+        help_page="?ie2misc::mape",
+        rulings=MAPE_RULINGS | {"arguments-swapped": _MASKED},
     ),
 ]

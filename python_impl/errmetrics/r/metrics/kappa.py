@@ -1,15 +1,30 @@
-"""Cohen's kappa with quadratic weights, and the mean of several kappas."""
+"""Metrics' kappa with quadratic weights, and the mean of several kappas."""
 
 import numpy as np
 
 from errmetrics.formulas import Value
 from errmetrics.inputs import Floats
 from errmetrics.r import arithmetic
-from errmetrics.r.model import Call
+from errmetrics.r.convention import Behaviour, Convention, Quirk
+from errmetrics.r.model import Call, Model
 from errmetrics.r.vectors import RVector, as_vector
 from errmetrics.terms import squared_error
 
 _SLACK = 1e-10  # By how much R lets a sequence overshoot its end.
+MODELS: dict[str, Model] = {}
+
+OFF_SCALE_DROPPED = Quirk(
+    "off-scale-ratings-dropped",
+    does="drops ratings that are off the scale without a word, and keeps their partners in the "
+    "expected counts",
+    fix="Ignore ratings that are not whole steps along the scale.",
+    witness="half-grade",
+    otherwise=Behaviour(
+        "off-scale-ratings-refused",
+        "refuses ratings that are off the scale",
+        "Raise an error for a rating off the scale.",
+    ),
+)
 
 
 def _ratings(vector: RVector) -> Floats:
@@ -43,7 +58,7 @@ def _steps(call: Call, vector: RVector, start: float, stop: float) -> Floats:
     grades = start + steps
     on_scale = grades == ratings if vector.is_numeric else RVector(grades).text() == vector.values
     on_scale &= (min(start, stop) - _SLACK <= grades) & (grades <= max(start, stop) + _SLACK)
-    if not call.rules.off_scale_dropped and not (on_scale | vector.gaps()).all():
+    if not call.rules.has(OFF_SCALE_DROPPED) and not (on_scale | vector.gaps()).all():
         raise ValueError("a rating is not on the scale")
     return np.where(on_scale, steps, np.nan)
 
@@ -71,12 +86,43 @@ def quadratic_kappa(
     return 1 - gaps.mean() / expected
 
 
+MODELS["ScoreQuadraticWeightedKappa"] = Model(
+    quadratic_kappa, Convention(lengths="recycle-multiples", empty="allow").having(OFF_SCALE_DROPPED)
+)
+
+
+def ScoreQuadraticWeightedKappa(
+    rater_a: object, rater_b: object, min_rating: float | None = None, max_rating: float | None = None
+) -> float:
+    """Quadratic weighted kappa. The scale runs from the lowest to the highest rating unless given."""
+    return MODELS["ScoreQuadraticWeightedKappa"].number(
+        rater_a, rater_b, min_rating=min_rating, max_rating=max_rating
+    )
+
+
+KAPPAS_CLAMPED = Quirk(
+    "kappas-clamped",
+    does="holds each kappa between 0.001 and 0.999 in size",
+    fix="Clip the size of each kappa to that interval.",
+    witness="perfect",
+    otherwise=Behaviour("kappas-unclamped", "takes each kappa as it is", "Do not clip the kappas."),
+)
+
+
 def mean_kappa(call: Call, kappas: RVector, weights: object = None) -> Value:
     """The weighted mean after Fisher's z transformation, transformed back."""
     values = kappas.numbers()
     shares = np.ones(len(values)) if weights is None else as_vector(weights, "weights").numbers()
-    if call.rules.kappas_clamped:
+    if call.rules.has(KAPPAS_CLAMPED):
         values = np.sign(values) * np.abs(values).clip(0.001, 0.999)
     log_odds, shares = call.aligned(np.log((1 + values) / (1 - values)), shares / arithmetic.mean(shares))
     odds = np.exp(arithmetic.close_mean(log_odds * shares))
     return (odds - 1) / (odds + 1)
+
+
+MODELS["MeanQuadraticWeightedKappa"] = Model(mean_kappa, Convention().having(KAPPAS_CLAMPED))
+
+
+def MeanQuadraticWeightedKappa(kappas: object, weights: object = None) -> float:
+    """Mean of kappas through Fisher's z; each is first held between 0.001 and 0.999 in size."""
+    return MODELS["MeanQuadraticWeightedKappa"].number(kappas, weights=weights)

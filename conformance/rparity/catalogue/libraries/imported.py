@@ -1,0 +1,12 @@
+"""Reach a Python library's function without importing the library until it is called."""
+
+import importlib
+from collections.abc import Callable
+from typing import Any
+
+
+def imported(module: str, name: str, **fixed: Any) -> Callable[..., Any]:
+    def call(*arguments: Any, **options: Any) -> Any:
+        return getattr(importlib.import_module(module), name)(*arguments, **fixed, **options)
+
+    return call

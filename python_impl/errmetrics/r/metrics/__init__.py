@@ -1,0 +1,75 @@
+"""The R package Metrics 0.1.4: `(actual, predicted)`, fractions, no input checks and no `na.rm`."""
+
+from errmetrics.r.metrics import classification, errors, kappa, ranking
+from errmetrics.r.metrics.classification import (
+    accuracy,
+    auc,
+    ce,
+    f1,
+    fbeta_score,
+    ll,
+    logLoss,
+    precision,
+    recall,
+)
+from errmetrics.r.metrics.errors import (
+    ae,
+    ape,
+    bias,
+    mae,
+    mape,
+    mase,
+    mdae,
+    mse,
+    msle,
+    percent_bias,
+    rae,
+    rmse,
+    rmsle,
+    rrse,
+    rse,
+    se,
+    sle,
+    smape,
+    sse,
+)
+from errmetrics.r.metrics.kappa import MeanQuadraticWeightedKappa, ScoreQuadraticWeightedKappa
+from errmetrics.r.metrics.ranking import apk, mapk
+
+MODELS = errors.MODELS | classification.MODELS | ranking.MODELS | kappa.MODELS
+
+__all__ = [
+    "MODELS",
+    "MeanQuadraticWeightedKappa",
+    "ScoreQuadraticWeightedKappa",
+    "accuracy",
+    "ae",
+    "ape",
+    "apk",
+    "auc",
+    "bias",
+    "ce",
+    "f1",
+    "fbeta_score",
+    "ll",
+    "logLoss",
+    "mae",
+    "mape",
+    "mapk",
+    "mase",
+    "mdae",
+    "mse",
+    "msle",
+    "percent_bias",
+    "precision",
+    "rae",
+    "recall",
+    "rmse",
+    "rmsle",
+    "rrse",
+    "rse",
+    "se",
+    "sle",
+    "smape",
+    "sse",
+]
