@@ -1,54 +1,89 @@
-"""`Pairs` for the textbook functions: float64 arithmetic over cache-sized blocks."""
+"""`Pairs` for the textbook functions: arithmetic over cache-sized blocks, or in wide numbers."""
 
 import math
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from errmetrics import order
 from errmetrics.formulas import Pairs, Value
-from errmetrics.inputs import Column, Floats, floats
+from errmetrics.inputs import Column, Floats, floats, floats_and_gaps
 from errmetrics.parallel import BLOCK, map_slices
 from errmetrics.terms import ACTUAL, ERROR, Term
+from errmetrics.wide import Wide
 
 T = TypeVar("T")
+Adjustment: TypeAlias = Callable[[Floats, Floats], tuple[Floats, Any]]
 
 NO_PAIRS = "zero denominator: no complete pair is left"
+_SHORT_BLOCK = 4096
+_UNTHREADED_DOT = 10_000  # BLAS shares longer products among threads, whose number would change the result.
 _sum, _least, _greatest = np.add.reduce, np.minimum.reduce, np.maximum.reduce
+
+
+def outweighs_underflow(total: Value, weight: Value) -> bool:
+    """Tell whether terms that were too small for a double are lost in the rounding of their total anyway."""
+    return not np.any(np.abs(total) < 1e-280 * np.maximum(weight, 1))
+
+
+def _weighted_sum(values: Floats, weights: Floats) -> Value:
+    if len(values) <= _UNTHREADED_DOT:
+        return values @ weights
+    half = len(values) // 2
+    return _weighted_sum(values[:half], weights[:half]) + _weighted_sum(values[half:], weights[half:])
+
+
+def _without(gaps: NDArray[np.bool_], columns: list[Floats]) -> list[Floats]:
+    """Return the columns without the rows marked, in no particular order."""
+    if len(gaps) < _SHORT_BLOCK:
+        places = (~gaps).nonzero()[0]
+        return [column.take(places) for column in columns]
+    # Filling the holes from the end moves far fewer values than closing them.
+    kept = len(gaps) - np.count_nonzero(gaps)
+    holes, fillers = gaps[:kept].nonzero()[0], kept + (~gaps[kept:]).nonzero()[0]
+    shorter = [column[:kept].copy() for column in columns]
+    for short, column in zip(shorter, columns, strict=True):
+        short[holes] = column.take(fillers)
+    return shorter
 
 
 class BlockPairs(Pairs):
     """Pairs that are converted, filtered and reduced a block at a time. Trouble goes to `notes`."""
 
-    __slots__ = ("_known", "actual", "adjust", "drop", "notes", "predicted", "weights")
+    __slots__ = ("_known", "actual", "adjust", "drop", "notes", "predicted", "weights", "zero_weights")
 
     def __init__(
         self,
         actual: Column,
         predicted: Column,
-        weights: Column | None,
         drop: bool,
         notes: list[str],
-        adjust: Callable[[Floats, Floats], tuple[Floats, Any]] | None = None,
+        weights: Column | None = None,
+        zero_weights: bool = False,
     ) -> None:
-        self.actual, self.predicted, self.weights = actual, predicted, weights
-        self.drop, self.notes = drop, notes
-        self.adjust = adjust  # Applied to the pairs that are kept.
+        self.actual, self.predicted, self.drop, self.notes = actual, predicted, drop, notes
+        self.weights, self.zero_weights = weights, zero_weights
+        self.adjust: Adjustment | None = None  # Applied to the pairs that are kept.
         self._known: dict[Term | None, tuple[Value, Value]] = {}
 
     def _block(self, actual: Column, predicted: Column, weights: Any) -> tuple[Floats, Any, Any]:
-        actual, predicted = floats(actual), floats(predicted)
-        kept = None
         if self.drop:
-            kept = (actual == actual) & (predicted == predicted)
+            actual, actual_gaps = floats_and_gaps(actual)
+            predicted, predicted_gaps = floats_and_gaps(predicted)
+            gaps = actual_gaps | predicted_gaps
+        else:
+            actual, predicted, gaps = floats(actual), floats(predicted), None
         if weights is not None:
             weights = floats(weights)
-            kept = weights > 0 if kept is None else kept & (weights > 0)
-        if kept is not None and not kept.all():
-            places = kept.nonzero()[0]
-            actual, predicted = actual.take(places), predicted.take(places)
-            weights = None if weights is None else weights.take(places)
+            if self.zero_weights:
+                gaps = weights == 0 if gaps is None else gaps | (weights == 0)
+        if gaps is not None and np.count_nonzero(gaps):
+            if weights is None:
+                actual, predicted = _without(gaps, [actual, predicted])
+            else:
+                actual, predicted, weights = _without(gaps, [actual, predicted, weights])
         if self.adjust is not None:
             actual, predicted = self.adjust(actual, predicted)
         return actual, predicted, weights
@@ -70,16 +105,26 @@ class BlockPairs(Pairs):
         """Return one block's total of `term` and its weight or, for no term, the extremes of its actuals."""
         if term is None:
             return _least(actual, initial=np.inf), _greatest(actual, initial=-np.inf)
-        values = term.of(actual, predicted)
-        total = _sum(values if weights is None else values * weights)
+        weight = len(actual) if weights is None else _sum(weights)
+        try:
+            values = term.of(actual, predicted)
+            total = _sum(values) if weights is None else _weighted_sum(values, weights)
+        except FloatingPointError:
+            with np.errstate(under="ignore"):
+                values = term.of(actual, predicted)
+                total = _sum(values if weights is None else values * weights)
+            if not outweighs_underflow(total, weight):
+                raise
         if term.trouble and not math.isfinite(total) and term.is_troubled(actual, predicted).any():
             self.notes.append(term.trouble)
-        return total, len(values) if weights is None else _sum(weights)
+        return total, weight
 
     def _reduced(self, term: Term | None) -> tuple[Value, Value]:
+        if term in self._known:
+            return self._known[term]
         if len(self.actual) <= BLOCK:
             self._known[term] = self._reduce(term, *self._block(self.actual, self.predicted, self.weights))
-        elif term not in self._known:
+        else:
             self._reduce_together([term])
         return self._known[term]
 
@@ -90,15 +135,15 @@ class BlockPairs(Pairs):
 
     def prepare(self, formula: Callable[[Pairs], Value]) -> None:
         """Rehearse `formula` on a few pairs, then make all the reductions it asked for in one pass."""
-        few = BlockPairs(self.actual[:2], self.predicted[:2], None, False, [])
-        formula(few)
+        few = BlockPairs(self.actual[:2], self.predicted[:2], False, [])
+        with np.errstate(all="ignore"):
+            formula(few)
         if few._known:
             self._reduce_together(list(few._known))
 
     def _gather(self, term: Term) -> Floats:
         """Return every term in one new array, in no particular order."""
-        parts = self._map(lambda actual, predicted, _: term.of(actual, predicted))
-        values = np.concatenate(parts)
+        values = np.concatenate(self._map(lambda actual, predicted, _: term.of(actual, predicted)))
         if not len(values):
             self.notes.append(NO_PAIRS)
         return values
@@ -131,8 +176,10 @@ class BlockPairs(Pairs):
         low, high = order.quantiles(self._gather(ACTUAL), (0.25, 0.75))
         return low, high
 
-    def _adjusted(self, adjust: Callable[[Floats, Floats], tuple[Floats, Any]]) -> Pairs:
-        return BlockPairs(self.actual, self.predicted, self.weights, self.drop, self.notes, adjust)
+    def _adjusted(self, adjust: Adjustment) -> Pairs:
+        twin = type(self)(self.actual, self.predicted, self.drop, self.notes, self.weights, self.zero_weights)
+        twin.adjust = adjust
+        return twin
 
     def against_mean(self) -> Pairs:
         def around(centre: Value) -> Pairs:
@@ -145,9 +192,45 @@ class BlockPairs(Pairs):
         return self._adjusted(lambda actual, predicted: (actual - actual_by, predicted - predicted_by))
 
     def against_lag(self, season: int) -> Pairs:
-        return BlockPairs(self.actual[season:], self.actual[:-season], None, self.drop, self.notes)
+        return type(self)(self.actual[season:], self.actual[:-season], self.drop, self.notes)
 
     def divide(self, numerator: Value, denominator: Value, name: str) -> Value:
         if denominator == 0:
             self.notes.append(f"zero denominator: {name} is 0")
         return numerator / denominator
+
+
+class WidePairs(BlockPairs):
+    """The same in wide numbers and in one block. It is slow, and for what overflows or underflows doubles."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls, pairs: BlockPairs) -> "WidePairs":
+        return cls(pairs.actual, pairs.predicted, pairs.drop, pairs.notes, pairs.weights, pairs.zero_weights)
+
+    def _widened(self) -> tuple[Any, Any, Any]:
+        kept = BlockPairs(self.actual, self.predicted, self.drop, [], self.weights, self.zero_weights)
+        actual, predicted, weights = kept._block(self.actual, self.predicted, self.weights)
+        columns: tuple[Any, Any] = Wide(actual), Wide(predicted)
+        if self.adjust is not None:
+            columns = self.adjust(*columns)
+        return *columns, None if weights is None else Wide(weights)
+
+    def _reduced(self, term: Term | None) -> tuple[Value, Value]:
+        return self._reduce(term, *self._widened())
+
+    def _quantiles(self, term: Term, probabilities: list[float]) -> list[Value]:
+        actual, predicted, _ = self._widened()
+        values: Any = term.of(actual, predicted)
+        if np.isnan(self.mean(term).mantissa):  # A value is missing, or there is none.
+            return [Wide(np.nan) for _ in probabilities]
+        ordered = values.sorted()
+        return [order.quantile_of_sorted(ordered, probability) for probability in probabilities]
+
+    def median(self, term: Term) -> Value:
+        return self._quantiles(term, [0.5])[0]
+
+    def quartiles(self) -> tuple[Value, Value]:
+        low, high = self._quantiles(ACTUAL, [0.25, 0.75])
+        return low, high

@@ -1,12 +1,13 @@
 """Check the textbook functions' arguments, apply a formula and warn of what had no value."""
 
+import math
 import warnings
 from collections.abc import Callable, Iterable
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from errmetrics.blocks import BlockPairs
+from errmetrics.blocks import BlockPairs, WidePairs
 from errmetrics.formulas import Value, mase, rmsse
 from errmetrics.inputs import Column, as_column, floats, refuse_reordered
 from errmetrics.parallel import BLOCK, map_slices
@@ -72,25 +73,35 @@ def read_pairs(
         for name, column in zip(names, (first, second), strict=True):
             if (place := _first_where(column, np.isnan)) is not None:
                 raise ValueError(f"{name} has a missing value at position {place}")
-    if weights is not None:
+    if weights is None:
+        return BlockPairs(first, second, missing == "drop", [])
+    column = as_column(weights, "weights")
+    if len(column) != len(first):
+        raise ValueError(f"there are {len(column)} weights for {len(first)} pairs")
+    if column is not weights:
         refuse_reordered(actual, weights, "actual and weights")
         refuse_reordered(predicted, weights, "predicted and weights")
-        weights = _read_weights(weights, len(first))
-    return BlockPairs(first, second, weights, missing == "drop", [])
+    return BlockPairs(first, second, missing == "drop", [], column, _least_weight(column) == 0)
 
 
-def _read_weights(weights: object, length: int) -> Column:
-    column = as_column(weights, "weights")
-    if len(column) != length:
-        raise ValueError(f"there are {len(column)} weights for {length} pairs")
-    place = _first_where(column, lambda values: ~((values >= 0) & (values < 1e100)))
-    if place is not None:
-        raise ValueError(
-            f"weights must be finite, not negative and below 1e100; position {place} is {column[place]}"
-        )
-    if not column.any():
+def _least_weight(weights: Column) -> float:
+    """Return the smallest weight, or raise ValueError if the weights cannot be used."""
+    if len(weights) <= BLOCK:
+        least, greatest = _extremes(weights)
+    else:
+        least, greatest = _extremes(np.ravel(map_slices(lambda part: _extremes(weights[part]), len(weights))))
+    if not (least >= 0 and greatest < math.inf):
+        place = _first_where(weights, lambda values: ~((values >= 0) & np.isfinite(values)))
+        raise ValueError(f"weights must be finite and not negative; position {place} is {weights[place]}")
+    if greatest == 0:
         raise ValueError("weights are all 0")
-    return column
+    return least
+
+
+def _extremes(column: Column) -> tuple[float, float]:
+    """Return the smallest and the largest value, or NaN for both if one is missing."""
+    values = floats(column)
+    return values.item(values.argmin()), values.item(values.argmax())  # Quicker to call than min and max.
 
 
 def warn(metric: str, notes: Iterable[str], stacklevel: int) -> None:
@@ -98,11 +109,38 @@ def warn(metric: str, notes: Iterable[str], stacklevel: int) -> None:
         warnings.warn(f"{metric}: {note}", UndefinedMetricWarning, stacklevel=stacklevel + 1)
 
 
-@np.errstate(all="ignore")
-def evaluate(formula: Callable[..., Value], pairs: BlockPairs, *options: object, name: str = "") -> float:
-    if len(pairs.actual) > BLOCK and formula not in (mase, rmsse):  # Naive errors need their own pass.
-        pairs.prepare(lambda few: formula(few, *options))
-    value = float(formula(pairs, *options))
+def evaluate(
+    formula: Callable[..., Value], pairs: BlockPairs, *options: object, name: str = "", scale: int = 1
+) -> float:
+    """Return `scale` times the formula's value, and warn of any trouble under the metric's name."""
+    value = compute(formula, pairs, options, scale)
     if pairs.notes:
-        warn(name or formula.__name__, pairs.notes, stacklevel=4)
+        warn(name or formula.__name__, pairs.notes, stacklevel=3)
     return value
+
+
+@np.errstate(all="ignore", over="raise", under="raise")
+def compute(
+    formula: Callable[..., Value], pairs: BlockPairs, options: tuple[object, ...], scale: int
+) -> float:
+    """Compute in doubles, and again in wide numbers if a step leaves their range."""
+    try:
+        if len(pairs.actual) > BLOCK and formula not in (mase, rmsse):  # Naive errors need their own pass.
+            pairs.prepare(lambda few: formula(few, *options))
+        value = formula(pairs, *options)
+        return float(value if scale == 1 else scale * value)
+    except FloatingPointError:
+        pairs.notes.clear()
+        return _compute_widely(formula, pairs, options, scale)
+
+
+@np.errstate(all="ignore")
+def _compute_widely(
+    formula: Callable[..., Value], pairs: BlockPairs, options: tuple[object, ...], scale: int
+) -> float:
+    arguments = [WidePairs.of(item) if isinstance(item, BlockPairs) else item for item in (pairs, *options)]
+    value = scale * formula(*arguments)
+    if value.fits_a_double():
+        return float(value)
+    pairs.notes.append("the result is too large or too small for a float64")
+    return math.nan

@@ -174,7 +174,7 @@ def _correlation_and_sd_ratio(pairs: Pairs) -> tuple[Value, Value]:
     actual = np.sqrt(centred.total(ACTUAL_SQUARED))
     predicted = np.sqrt(centred.total(PREDICTED_SQUARED))
     pearson = pairs.divide(centred.total(PRODUCT), actual * predicted, "the variance of actual or predicted")
-    return np.clip(pearson, -1, 1), predicted / actual  # Rounding can carry it past 1.
+    return np.maximum(np.minimum(pearson, 1), -1), predicted / actual  # Rounding can carry it past 1.
 
 
 def correlation(pairs: Pairs) -> Value:
@@ -190,7 +190,7 @@ def kge(pairs: Pairs, method: str = "2009") -> Value:
     mean_ratio = pairs.divide(pairs.mean(PREDICTED), pairs.mean(ACTUAL), "the mean of actual")
     if method == "2012":
         variability = pairs.divide(variability, mean_ratio, "the mean of predicted")
-    return 1 - np.sqrt(np.square(pearson - 1) + np.square(variability - 1) + np.square(mean_ratio - 1))
+    return 1 - np.hypot(pearson - 1, np.hypot(variability - 1, mean_ratio - 1))
 
 
 def nmae(pairs: Pairs, by: str = "mean") -> Value:

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from errmetrics.blocks import NO_PAIRS
+from errmetrics.blocks import NO_PAIRS, BlockPairs, outweighs_underflow
+from errmetrics.evaluation import compute
 from errmetrics.formulas import Pairs, Value
-from errmetrics.grouping import Grouping
+from errmetrics.grouping import Codes, Grouping
 from errmetrics.inputs import Floats
 from errmetrics.terms import ACTUAL, ERROR, Term
 
@@ -35,6 +36,24 @@ class GroupPairs(Pairs):
             left_out = weights == 0 if left_out is None else left_out | (weights == 0)
         self.left_out = left_out
         self._totals: dict[Term, Floats] = {}
+
+    def apply(self, formula: Callable[[Pairs], Value]) -> Value:
+        """Return the formula's value for each group. If any leaves the range of doubles, each goes alone."""
+        try:
+            with np.errstate(all="ignore", over="raise", under="raise"):
+                return formula(self)
+        except FloatingPointError:
+            self.notes.clear()
+            return [self._apply_to(rows, formula) for rows in self.grouping.members()]
+
+    def _apply_to(self, rows: Codes, formula: Callable[[Pairs], Value]) -> float:
+        weights = None if self.weights is None else self.weights[rows]
+        alone = BlockPairs(
+            self.actual[rows], self.predicted[rows], self.drop, [], weights, weights is not None
+        )
+        value = compute(formula, alone, (), 1)
+        self.notes.extend(alone.notes)
+        return value
 
     def _reduce(self, operation: np.ufunc, neutral: float, values_of: Callable[[slice], Any]) -> Floats:
         if self.left_out is None:
@@ -68,7 +87,14 @@ class GroupPairs(Pairs):
             return values if self.weights is None else values * self.weights[part]
 
         if term not in self._totals:
-            self._totals[term] = self._reduce(np.add, 0.0, values_of)
+            try:
+                self._totals[term] = self._reduce(np.add, 0.0, values_of)
+            except FloatingPointError:
+                with np.errstate(under="ignore"):
+                    totals = self._reduce(np.add, 0.0, values_of)
+                if not outweighs_underflow(totals, self._weight):
+                    raise
+                self._totals[term] = totals
         totals = self._totals[term]
         if term.trouble and not np.isfinite(totals).all():
             troubled = term.is_troubled(self.actual, self.predicted)
@@ -90,6 +116,7 @@ class GroupPairs(Pairs):
         return self._reduce(np.minimum, np.inf, actual), self._reduce(np.maximum, -np.inf, actual)
 
     def quartiles(self) -> tuple[Value, Value]:
+        np.subtract(*self.extremes())  # pandas subtracts neighbours, and would not report an overflow.
         low, high = self._by_group(self.actual).quantile([0.25, 0.75]).to_numpy().reshape(-1, 2).T
         return low, high
 

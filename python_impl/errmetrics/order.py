@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,7 @@ def median(values: Floats) -> float:
     if not len(values) or math.isnan(values.max()):
         return math.nan
     low, high = ranked(values, [(len(values) - 1) // 2, len(values) // 2])
-    return float((np.longdouble(low) + high) / 2)
+    return float(_between(np.longdouble(low), np.longdouble(high), 0.5))
 
 
 def _locate(count: int, probability: float, kind: int) -> tuple[int, float]:
@@ -62,7 +63,13 @@ def quantiles(values: Floats, probabilities: Sequence[float], kind: int = 7) -> 
     ]
 
 
-def _between(low: float, high: float, weight: float) -> float:
+def quantile_of_sorted(ordered: Any, probability: float) -> Any:
+    """Return the quantile of type 7, for a probability below 1, of numbers of any kind."""
+    rank, weight = _locate(len(ordered), probability, 7)
+    return _between(ordered[rank - 1], ordered[min(rank, len(ordered) - 1)], weight)
+
+
+def _between(low: Any, high: Any, weight: float) -> Any:
     if weight == 0 or low == high:
         return low
     return high if weight == 1 else (1 - weight) * low + weight * high

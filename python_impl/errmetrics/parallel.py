@@ -2,9 +2,8 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextvars import copy_context
 from typing import Any, TypeVar
-
-import numpy as np
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -19,24 +18,28 @@ def thread_count() -> int:
     return min(cores, _MOST_THREADS)
 
 
+def share_size(length: int) -> int:
+    """Return the step that gives each thread one slice, for work whose result cannot depend on the slices."""
+    return -(-length // thread_count()) if length >= _THREADED_FROM else length
+
+
 def map_threaded(function: Callable[[S], T], items: Sequence[S], values: int) -> list[T]:
     """Return `function` of each item, in order. Threads share the work if it covers enough `values`."""
+    helpers = min(thread_count(), len(items)) - 1 if values >= _THREADED_FROM else 0
+    if helpers < 1:
+        return [function(item) for item in items]
     results: list[Any] = [None] * len(items)
     waiting = iter(range(len(items)))  # Shared, so that a thread which is held up takes fewer.
 
     def work() -> None:
-        with np.errstate(all="ignore"):  # NumPy's error state belongs to the thread.
-            for index in waiting:
-                results[index] = function(items[index])
+        for index in waiting:
+            results[index] = function(items[index])
 
-    helpers = min(thread_count(), len(items)) - 1 if values >= _THREADED_FROM else 0
-    if helpers < 1:
-        work()
-        return results
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(helpers) as pool:
-        futures = [pool.submit(work) for _ in range(helpers)]
+        # The context carries NumPy's error state to each thread.
+        futures = [pool.submit(copy_context().run, work) for _ in range(helpers)]
         work()
     for future in futures:
         future.result()

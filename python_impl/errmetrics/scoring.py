@@ -66,8 +66,8 @@ def score(
     """
     import pandas as pd
 
-    from errmetrics.grouping import group
     from errmetrics.groups import GroupPairs
+    from errmetrics.keys import group
 
     if not isinstance(frame, pd.DataFrame):
         kind = f"{type(frame).__module__.partition('.')[0]}.{type(frame).__name__}"
@@ -79,27 +79,40 @@ def score(
     _require_columns(frame, [actual, *models, *keys, *_listed(weights)])
     if clashes := {"predicted", *chosen}.intersection(keys):
         raise ValueError(f"the result has its own column {clashes.pop()!r}; rename that `by` column")
-    weighting = None if weights is None else frame[weights]
+    observed, weighting = frame[actual], None if weights is None else frame[weights]
     checked = [
-        read_pairs(frame[actual], frame[model], missing, weighting, (repr(actual), repr(model)))
+        read_pairs(observed, frame[model], missing, weighting, (repr(actual), repr(model)))
         for model in models
     ]
     try:
-        grouping, labels = group(frame, keys)
+        grouping, labels = group([frame[key] for key in keys], len(observed))
     except (TypeError, NotImplementedError) as error:
         raise ValueError(f"the values of {keys} cannot be sorted into groups: {error}") from None
-    tables = []
-    for model, read in zip(models, checked, strict=True):
+    scores = {name: np.empty((grouping.size, len(models))) for name in chosen}
+    for place, (model, read) in enumerate(zip(models, checked, strict=True)):
         row_weights = None if read.weights is None else floats(read.weights)
         pairs = GroupPairs(floats(read.actual), floats(read.predicted), row_weights, read.drop, grouping, [])
-        table = labels.assign(predicted=pd.Series([model]).repeat(len(labels)).values)
         for name, formula in chosen.items():
-            with np.errstate(all="ignore"):
-                table[name] = formula(pairs)
+            scores[name][:, place] = pairs.apply(formula)
             warn(f"{name} of {model!r}, in some group", pairs.notes, stacklevel=2)
             pairs.notes.clear()
-        tables.append(table)
-    return pd.concat(tables).sort_index(kind="stable").reset_index(drop=True)
+    table = {key: label.repeat(len(models)) for key, label in zip(keys, labels, strict=True)}
+    model_of_row = np.arange(grouping.size * len(models)) % len(models)
+    table["predicted"] = pd.Index(models, tupleize_cols=False).array.take(model_of_row)
+    table.update((name, values.ravel()) for name, values in scores.items())
+    return _as_frame(table, frame.columns)
+
+
+def _as_frame(table: dict[Hashable, Any], given: "pd.Index[Any]") -> "pd.DataFrame":
+    """Make a frame whose column labels have as many levels as the `given` ones."""
+    import pandas as pd
+
+    result = pd.DataFrame(table, copy=False)
+    if given.nlevels > 1 and isinstance(next(iter(table)), tuple):
+        padding = ("",) * (given.nlevels - 1)
+        labels = [name if isinstance(name, tuple) else (name, *padding) for name in table]
+        result.columns = pd.MultiIndex.from_tuples(labels, names=given.names)
+    return result
 
 
 def _listed(names: Any) -> list[Any]:
@@ -130,7 +143,7 @@ def _formula(name: str, weighted: bool, season: int, quantile: float) -> Callabl
 
 
 def _require_columns(frame: "pd.DataFrame", names: list[Hashable]) -> None:
-    columns: list[Hashable] = list(frame.columns)
+    columns: list[Hashable] = [*frame.columns.tolist()]
     for name in names:
         if not isinstance(name, Hashable):
             raise ValueError(f"name each column by its label, not with a {type(name).__name__}")

@@ -49,7 +49,7 @@ def mse(
 ) -> float:
     """Mean squared error: mean((actual − predicted)²).
 
-    Integers never wrap round. An error above about 1e154 overflows to inf.
+    Integers never wrap round. A result beyond the range of float64 is nan, with a warning.
 
     >>> mse([10, 30], [30, 10])
     400.0
@@ -62,7 +62,7 @@ def rmse(
 ) -> float:
     """Root mean squared error: √mean((actual − predicted)²).
 
-    It is never below the MAE. An error above about 1e154 overflows to inf.
+    It is never below the MAE, and is right even where the squares would overflow or underflow.
 
     >>> rmse([0, 0, 0, 0], [0, 0, 0, 4])
     2.0
@@ -129,7 +129,9 @@ def pbias(
     25.0
     """
     require_choice("sign", sign, SIGNS)
-    return _scaled(evaluate(formulas.pbias, read_pairs(actual, predicted, missing, weights), sign), percent)
+    return evaluate(
+        formulas.pbias, read_pairs(actual, predicted, missing, weights), sign, scale=_scale(percent)
+    )
 
 
 def pinball(
@@ -168,7 +170,7 @@ def mape(
     >>> mape([10, 20], [12, 15], percent=True)
     22.5
     """
-    return _scaled(evaluate(formulas.mape, read_pairs(actual, predicted, missing, weights)), percent)
+    return evaluate(formulas.mape, read_pairs(actual, predicted, missing, weights), scale=_scale(percent))
 
 
 def smape(
@@ -186,7 +188,7 @@ def smape(
     >>> round(smape([10, 20], [12, 15]), 6)
     0.233766
     """
-    return _scaled(evaluate(formulas.smape, read_pairs(actual, predicted, missing, weights)), percent)
+    return evaluate(formulas.smape, read_pairs(actual, predicted, missing, weights), scale=_scale(percent))
 
 
 def wape(
@@ -204,7 +206,7 @@ def wape(
     >>> wape([0, 10], [1, 12])
     0.3
     """
-    return _scaled(evaluate(formulas.wape, read_pairs(actual, predicted, missing, weights)), percent)
+    return evaluate(formulas.wape, read_pairs(actual, predicted, missing, weights), scale=_scale(percent))
 
 
 def nse(
@@ -364,6 +366,6 @@ def _history(pairs: BlockPairs, train: object, season: int, missing: Missing) ->
     return history
 
 
-def _scaled(fraction: float, percent: bool) -> float:
+def _scale(percent: bool) -> int:
     require_flag("percent", percent)
-    return 100 * fraction if percent else fraction
+    return 100 if percent else 1

@@ -67,10 +67,6 @@ def as_vector(values: Any, name: str) -> RVector:
     """Read a Python value: integers that fit are R integers, booleans logicals, and None is NA."""
     if isinstance(values, RVector):
         return values
-    if hasattr(values, "null_count"):  # Polars and Arrow would turn their nulls, which are NA, into NaN.
-        nulls = values.null_count() if callable(values.null_count) else values.null_count
-        if isinstance(nulls, int) and nulls:
-            values = values.to_list() if hasattr(values, "to_list") else values.to_pylist()
     column = flat(values, name)
     kind = column.dtype.kind
     if kind in "fiub":
