@@ -1,0 +1,1 @@
+"""The parts of `RNG`: the stream of words, and what R makes of it."""
