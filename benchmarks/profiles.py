@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from errmetrics import mae
+from errmetrics.evaluation import read_pairs
 from errmetrics.parallel import map_slices
 from timing import cells, duration, seconds, series, table
 
@@ -10,6 +12,7 @@ from timing import cells, duration, seconds, series, table
 def profiles():
     table("Where the time goes", "Work", "Step", "Time")
     values, (actual, predicted) = series(10**6)[0], series(10**7)
+    (few, few_predicted), weights = series(3000), values[:3000]
     wide = values.astype(np.longdouble)
     names = pd.array([f"site-{number}" for number in range(10**5)], dtype="str")
     keys = names.take(np.random.default_rng(1).permutation(10**7) // 100)
@@ -25,6 +28,14 @@ def profiles():
             "the same on two": lambda: map_slices(
                 lambda part: pd.factorize(keys[part]), len(keys), len(keys) // 2
             ),
+        },
+        "`mae` with weights, n = 3,000": {
+            "the whole call": lambda: mae(few, few_predicted, weights=weights),
+            "the arithmetic": lambda: abs(few - few_predicted) @ weights / weights.sum(),
+            "check the arguments, the weights among them": lambda: read_pairs(
+                few, few_predicted, "propagate", weights
+            ),
+            "watch for overflow": np.errstate(over="raise")(lambda: None),
         },
         "`nmae`, n = 1e7": {
             "subtract the arrays, in blocks on two threads": lambda: map_slices(

@@ -5,8 +5,9 @@ import sys
 from pathlib import Path
 
 TABLES = [
-    *(f"textbook.{name}" for name in ("large", "gaps_and_ranks", "small", "memory", "scoring")),
-    *(f"r_functions.{name}" for name in ("mirrors", "random_numbers", "live")),
+    *(f"textbook.{name}" for name in ("large", "gaps_and_ranks", "small", "weighted", "polars_nulls")),
+    *(f"textbook.{name}" for name in ("memory", "scoring", "scoring_beside_polars")),
+    *(f"r_functions.{name}" for name in ("mirrors", "random_numbers", "resampling", "live")),
     *(f"commands.{name}" for name in ("commands", "load")),
     "profiles.profiles",
 ]

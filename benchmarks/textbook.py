@@ -117,6 +117,27 @@ def small(n=100):
             row(f"`{name}`, Series", seconds(partial(ours, *labelled)), peers, 20)
 
 
+def weighted():
+    table("`mae` with weights")
+    idioms = {  # Each peer, and the target.
+        "NumPy, dot product": (lambda a, p, w: abs(a - p) @ w / w.sum(), 0.7),
+        "NumPy, product and sum": (lambda a, p, w: (abs(a - p) * w).sum() / w.sum(), 0.7),
+        "`np.average`": (lambda a, p, w: np.average(abs(a - p), weights=w), 1),
+    }
+    for n in (3000, 10_000, 40_000):
+        (a, p), w = series(n), series(n, seed=1)[0]
+        taken = seconds(partial(errmetrics.mae, a, p, weights=w))
+        for name, (idiom, target) in idioms.items():
+            row(f"n = {n:,}", taken, {name: seconds(partial(idiom, a, p, w))}, target)
+
+
+def polars_nulls(n=3 * 10**6):
+    table(f"Polars Series with nulls (5%), n = {n:,}")
+    a, p = (pl.Series(values, nan_to_null=True) for values in series(n, missing=0.05))
+    ours = seconds(partial(errmetrics.mae, a, p, missing="drop"))
+    row("`mae`, dropping", ours, {"Polars": seconds(lambda: (a - p).abs().mean())}, 0.7)
+
+
 def memory():
     table("Extra memory of the six targeted functions (limit 16 MB)", "Input", "Most used")
     for n in (10**6, 3 * 10**7):
@@ -134,18 +155,46 @@ def memory():
             cells(f"n = {n:,}, {form}", f"{most:.1f} MB")
 
 
-def scoring(rows=10**7, groups=10**5):
-    table(f"`score`, {rows:,} rows in {groups:,} groups, four metrics")
+def _layouts(rows, groups):
+    """Yield a frame for each kind and order of keys, with its description."""
     a, p = series(rows)
     in_order = np.arange(rows) // (rows // groups)
     shuffled = np.random.default_rng(1).permutation(in_order)
     names = pd.array([f"site-{number}" for number in range(groups)], dtype="str")
-    layouts = {
+    for layout, keys in {
         "integer keys, rows grouped": in_order,
         "integer keys, rows shuffled": shuffled,
         "text keys, rows grouped": names.take(in_order),
         "text keys, rows shuffled": names.take(shuffled),
+    }.items():
+        yield layout, pd.DataFrame({"unique_id": keys, "ds": 0, "y": a, "model": p})
+
+
+def _score(frame):
+    return errmetrics.score(frame, actual="y", predicted="model", by="unique_id")
+
+
+def scoring_beside_polars():
+    table("`score` beside Polars, four metrics, groups of 100 rows")
+    error = pl.col("y") - pl.col("model")
+    metrics = {
+        "mae": error.abs().mean(),
+        "rmse": (error**2).mean().sqrt(),
+        "mape": (error / pl.col("y")).abs().mean(),
+        "bias": error.mean(),
     }
+
+    def by_polars(frame):
+        return frame.group_by("unique_id").agg(**metrics).sort("unique_id")
+
+    for rows, target in ((5000, 0.5), (2 * 10**6, 2)):
+        for layout, frame in _layouts(rows, rows // 100):
+            peers = {"Polars": seconds(partial(by_polars, pl.from_pandas(frame)))}
+            row(f"{rows:,} rows, {layout}", seconds(partial(_score, frame)), peers, target)
+
+
+def scoring(rows=10**7, groups=10**5):
+    table(f"`score`, {rows:,} rows in {groups:,} groups, four metrics")
 
     def by_pandas(frame):
         error = frame.y - frame.model
@@ -153,13 +202,7 @@ def scoring(rows=10**7, groups=10**5):
         means = pd.DataFrame(terms, copy=False).groupby(frame.unique_id).mean()
         return means.assign(rmse=means.rmse**0.5)
 
-    for layout, keys in layouts.items():
-        frame = pd.DataFrame({"unique_id": keys, "ds": 0, "y": a, "model": p})
+    for layout, frame in _layouts(rows, groups):
         theirs = partial(evaluation.evaluate, frame, [losses.mae, losses.rmse, losses.mape, losses.bias])
-        ours = partial(errmetrics.score, frame, actual="y", predicted="model", by="unique_id")
-        row(
-            layout,
-            seconds(ours),
-            {"pandas": seconds(partial(by_pandas, frame)), "utilsforecast": seconds(theirs)},
-            2,
-        )
+        peers = {"pandas": seconds(partial(by_pandas, frame)), "utilsforecast": seconds(theirs)}
+        row(layout, seconds(partial(_score, frame)), peers, 2)

@@ -10,10 +10,12 @@ import numpy as np
 import pytest
 
 import errmetrics
+from errmetrics import formulas
 from errmetrics.r import base, dtwbi, metrics
 from errmetrics.r.convention import Convention
 from errmetrics.r.formulas import regression, rounding
 from errmetrics.r.model import Model
+from errmetrics.r.pairs import paired
 
 FORMULAS = {name: model.formula for name, model in (base.MODELS | dtwbi.MODELS | metrics.MODELS).items()}
 NA = None
@@ -104,3 +106,42 @@ def test_an_undefined_metric_warns_of_its_cause_at_the_caller(metric, actual, pr
         (errmetrics.UndefinedMetricWarning, __file__)
     ] * bool(cause)
     assert all(cause in str(warning.message) for warning in caught)
+
+
+@pytest.mark.parametrize(
+    ("metric", "actual", "predicted", "options", "expected"),
+    [
+        (errmetrics.pbias, [10, 30], [12, 38], {}, -10 / 40),
+        (errmetrics.pbias, [10, 30], [12, 38], {"sign": "predicted_minus_actual"}, 10 / 40),
+        (errmetrics.pinball, [10, 20], [6, 22], {"quantile": 0.75}, (0.75 * 4 + 0.25 * 2) / 2),
+        (errmetrics.rmsse, [10, 12], [11, 11], {"train": [2, 4, 6]}, 1 / 2),
+        (errmetrics.r2_correlation, [1, 2, 3], [2, 6, 4], {}, 1 / 4),
+        (errmetrics.r2_correlation, [1, 2, 3], [3, 2, 1], {}, 1),
+        # A correlation of 1/2, three times the spread and four times the mean.
+        (errmetrics.kge, [1, 2, 3], [5, 11, 8], {}, 1 - math.sqrt(1 / 4 + 4 + 9)),
+        (errmetrics.kge, [1, 2, 3], [5, 11, 8], {"method": "2012"}, 1 - math.sqrt(1 / 4 + 1 / 16 + 9)),
+        (errmetrics.kge, [1, 2, 3], [3, 2, 1], {}, -1),
+        # Errors or their sums that overflow. In units of 2e307, the quartiles are 1.75 and 5.
+        (errmetrics.mdae, [1, 2, 3e307, 1.5e308], [0, 0, 0, -1.5e308], {}, 1.5e307),
+        (errmetrics.nmae, [2e307, 4e307, 8e307, 16e307], [0] * 4, {"by": "iqr"}, 3.75 / (5 - 1.75)),
+        (errmetrics.mdae, [1e308, 1, 5], [-1e308, 0, 0], {}, 5),
+    ],
+)
+def test_a_textbook_value(metric, actual, predicted, options, expected):
+    assert metric(actual, predicted, **options) == pytest.approx(expected, rel=1e-14)
+
+
+@pytest.mark.parametrize("vectors", [([0.1] * 3, [1, 2, 4]), ([1, 2, 4], [0.1] * 3)])
+def test_a_constant_has_no_correlation_though_its_mean_is_rounded(vectors):
+    with pytest.warns(errmetrics.UndefinedMetricWarning, match="variance of actual or predicted is 0"):
+        assert math.isnan(errmetrics.r2_correlation(*vectors))
+
+
+@pytest.mark.parametrize("slope", [1, -1])
+def test_rounding_never_carries_a_correlation_past_one(slope):
+    assert errmetrics.r2_correlation([0, 0, 0, 2], [0, 0, 0, 2 * slope]) == 1
+
+
+def test_a_correlation_under_rs_arithmetic():
+    model = Model(paired(formulas.kge))
+    assert model.number([1, 2, 3], [5, 11, 8]) == pytest.approx(1 - math.sqrt(1 / 4 + 4 + 9))
