@@ -6,7 +6,6 @@ import pytest
 from hypothesis import settings
 
 from rparity import cli
-from rparity_reference.recording import SHIPPED
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -54,4 +53,6 @@ def without_r(monkeypatch, tmp_path):
 @pytest.fixture
 def recordings(project):
     """A copy of the shipped recordings, to tamper with."""
+    from rparity_reference.recording import SHIPPED  # It needs msgspec, which the tests on Windows lack.
+
     return shutil.copytree(SHIPPED, project / "recordings")

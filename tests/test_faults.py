@@ -4,13 +4,13 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
 from rparity_reference.recording import Recording
 from rparity_reference.session import find_r_home
+from served import is_gone, wait_until
 
 VERIFY = "verify errmetrics.r.metrics:mae --against legacy.R:f --live"
 MAE = "f <- function(actual, predicted) { %s; mean(abs(actual - predicted)) }"
@@ -30,18 +30,6 @@ def finish(process):
 def without_progress(process):
     status, output = finish(process)
     return status, output.splitlines()[-1]
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def is_gone(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
-    return state.strip()[:1] in ("", "Z")
 
 
 def pid_in(name):
@@ -67,8 +55,8 @@ def test_r_that_quits_crashes_or_hangs_is_status_2(rparity, misdeed, said):
     assert not Path("parity").exists()
 
 
-@pytest.mark.needs("R", "program:ps")
-@pytest.mark.parametrize("signal_", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.needs("R")
+@pytest.mark.parametrize("signal_", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_an_interrupted_run_leaves_no_r_and_no_recording(project, signal_):
     Path("legacy.R").write_text(MAE % "cat(Sys.getpid(), '\\n', file = 'pid'); repeat {}")
     process = start(VERIFY, env={**os.environ, "TMPDIR": str(project)})
@@ -79,7 +67,6 @@ def test_an_interrupted_run_leaves_no_r_and_no_recording(project, signal_):
     assert not Path("parity").exists()
 
 
-@pytest.mark.needs("program:ps")
 def test_a_killed_run_leaves_no_port_and_none_of_its_children(project):
     Path("port.py").write_text(
         "import subprocess\n"
@@ -109,7 +96,7 @@ def test_a_full_disk_leaves_no_half_written_report(project):
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
-    status, output = finish(start("check Metrics --output report.txt", preexec_fn=small_disk))
+    status, output = finish(start("check Metrics --format json --output report.txt", preexec_fn=small_disk))
     assert status == 2
     assert "Cannot write" in output
     assert list(project.iterdir()) == []

@@ -39,6 +39,10 @@ def by_late_package(x):
     return gauges.units.scaled(x)
 @functools.cache
 def by_cache(x): return by_cache(x - 1) + scaled(1) if x else 0
+@functools.singledispatch
+def by_type(x): return None
+by_type.register(int, by_name)
+def by_globals(x): return globals()["by_" + "name"](x)
 class Score:
     def __call__(self, x): return scaled(x)
 by_object = Score()
@@ -106,10 +110,20 @@ def test_closures_partials_methods_and_library_functions_are_sent():
     assert answer(lambda: [function(2) for function in functions]) == [200] * 4
 
 
-@pytest.mark.parametrize("way", ["name", "module", "text", "late_import", "late_package", "cache", "object"])
+@pytest.mark.parametrize("way", "name module text late_import late_package cache type globals object".split())
 def test_a_module_is_sent_as_it_is_in_memory(gauges, way):
     gauges.units.SCALE = 100
     assert answer(getattr(gauges.scores, f"by_{way}"), 2) == 200
+
+
+def test_closures_go_on_sharing_a_variable():
+    total = 1
+
+    def add(x):
+        nonlocal total
+        total += x
+
+    assert answer(lambda x: add(x) or total, 2) == 3
 
 
 def test_a_module_and_its_functions_share_their_names(gauges):
@@ -128,6 +142,15 @@ def test_a_function_that_holds_what_cannot_be_sent_is_refused(gauges):
     database = gauges.units.DATABASE
     with pytest.raises(CannotSend, match=r"sqlite3\.Connection"):
         dump_function(lambda: database)
+
+
+def test_a_library_installed_outside_the_usual_folders_is_imported_again(gauges, tmp_path):
+    (tmp_path / "gauges-1.dist-info").mkdir()
+    (tmp_path / "gauges-1.dist-info" / "RECORD").write_text("gauges/__init__.py,,\n")
+    for name, text in MODULES.items():
+        (tmp_path / "gauges" / name).write_text(text)
+    gauges.units.SCALE = 100
+    assert answer(gauges.scores.by_name, 2) == 2
 
 
 def test_a_function_typed_at_a_prompt_is_sent():

@@ -1,12 +1,14 @@
 """A child process that may hang, crash or exit without harm, and that never outlives its parent."""
 
 import contextlib
+import math
 import os
 import signal
 import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Mapping
 from queue import Empty, SimpleQueue
 from typing import IO, Any
@@ -19,6 +21,7 @@ _START = (
     "from rparity_reference.connection import serve_parent; serve_parent(module, tree)"
 )
 _SECONDS_TO_EXIT = 2.0
+_SECONDS_PER_WAIT = 0.1  # Windows acts on Ctrl-C only between waits.
 _OUTPUT_BYTES = 600
 _WINDOWS_CRASHES = 0xC0000000  # Exit statuses from here up name a fault, such as an access violation.
 
@@ -86,17 +89,23 @@ class Child:
 
     def receive(self, seconds: float | None) -> Any:
         self._require_open()
-        try:
-            message, error = self._inbox.get(timeout=seconds and min(seconds, threading.TIMEOUT_MAX))
-        except Empty:
-            self.close()
-            raise ChildHung from None
+        message, error = self._next_within(math.inf if seconds is None else seconds)
         if isinstance(error, EOFError):
             raise self._ended()
         if error:
             self.close()
             raise ChildEnded(f"sent an answer that cannot be read ({type(error).__name__}: {error})", "")
         return message
+
+    def _next_within(self, seconds: float) -> tuple[Any, Exception | None]:
+        deadline = time.monotonic() + seconds
+        while True:
+            try:
+                return self._inbox.get(timeout=min(seconds, _SECONDS_PER_WAIT))
+            except Empty:
+                if time.monotonic() >= deadline:
+                    self.close()
+                    raise ChildHung from None
 
     def _require_open(self) -> None:
         if self._output.closed:

@@ -7,6 +7,7 @@ their code and data travel by value. Installed libraries are imported again by n
 import dis
 import functools
 import importlib.util
+import inspect
 import io
 import pickle
 import sys
@@ -14,7 +15,7 @@ import sysconfig
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -25,6 +26,7 @@ _OURS = ("errmetrics", "rparity", "rparity_fixtures", "rparity_reference")
 _IDENTITY = ("__name__", "__file__", "__package__", "__path__")
 _MADE_BY_IMPORT = ("__builtins__", "__loader__", "__spec__", "__cached__")
 _CACHED_FUNCTION = type(functools.cache(print))
+_DISPATCHER = functools.singledispatch(print).__code__  # type: ignore[attr-defined]
 _LOCK, _REENTRANT_LOCK = type(threading.Lock()), type(threading.RLock())
 
 
@@ -65,24 +67,32 @@ def load_function(sent: bytes) -> Any:
 def _is_own(name: str, module: object) -> bool:
     if type(module) is not ModuleType or vars(module).get("__name__") != name:
         return False
-    if name.partition(".")[0] in _OURS:
+    package = name.partition(".")[0]
+    if package in _OURS:
         return False
     if file := vars(module).get("__file__"):
-        return name == "__main__" or (file.endswith(".py") and not _is_installed(file))
+        return name == "__main__" or (file.endswith(".py") and not _is_installed(file, package))
     if folders := list(vars(module).get("__path__", ())):
-        return not any(map(_is_installed, folders))
-    # Made in memory: by the caller, unless it is a part of a library.
-    package = name.partition(".")[0]
-    if package != name:
-        return _is_own(package, sys.modules.get(package))
-    return module.__spec__ is None
+        return not any(_is_installed(folder, package) for folder in folders)
+    # Made in memory: by the caller, unless it is a part of a library or of Python.
+    return module.__spec__ is None if package == name else _is_own(package, sys.modules.get(package))
 
 
 @functools.cache
-def _is_installed(file: str) -> bool:
+def _is_installed(file: str, package: str) -> bool:
     path = Path(file)
-    in_packages = "site-packages" in path.parts or "dist-packages" in path.parts
-    return in_packages or path.is_relative_to(sysconfig.get_path("stdlib"))
+    if {"site-packages", "dist-packages"} & set(path.parts) or path.is_relative_to(
+        sysconfig.get_path("stdlib")
+    ):
+        return True
+    return any(folder.name == package and _has_pip_record(folder) for folder in path.parents)
+
+
+@functools.cache
+def _has_pip_record(package: Path) -> bool:
+    """Tell a package that `pip install --target` put outside the usual folders."""
+    records = package.parent.glob("*.dist-info/RECORD")
+    return any(f"\n{package.name}/".encode() in b"\n" + record.read_bytes() for record in records)
 
 
 class _Copy:
@@ -120,6 +130,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def __init__(self, chunks: Chunks, own: dict[str, ModuleType]) -> None:
         super().__init__(chunks, protocol=5)
         self._own = own
+        self._cells: dict[int, CellType] = {}
         self.modules_used: list[ModuleType] = []
         self.globals_ref.update({id(vars(module)): _Globals(module) for module in own.values()})
 
@@ -127,15 +138,38 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if name in self._own and self._own[name] not in self.modules_used:
             self.modules_used.append(self._own[name])
 
+    def _function_getnewargs(self, function: FunctionType) -> tuple[Any, ...]:
+        """Let closures that share a variable go on sharing it; cloudpickle gives each its own."""
+        cells = tuple(self._cells.setdefault(id(cell), CellType()) for cell in function.__closure__ or ())
+        return *super()._function_getnewargs(function)[:-1], cells or None
+
+    def _is_compiled_part(self, item: type | ModuleType) -> bool:
+        """cloudpickle would try to send an own package's compiled modules and their classes by value."""
+        name = item.__module__ if isinstance(item, type) else item.__name__
+        return name in sys.modules and name not in self._own and name.partition(".")[0] in self._own
+
     def reducer_override(self, item: Any) -> Any:
         if type(item) is ModuleType and self._own.get(item.__name__) is item:
             self._use(item.__name__)
             return _Copy(item).__reduce__()
+        if isinstance(item, type | ModuleType) and self._is_compiled_part(item):
+            return (importlib.import_module, (item.__name__,)) if type(item) is ModuleType else NotImplemented
         if type(item) in (_LOCK, _REENTRANT_LOCK):
             return _new_lock, (type(item) is _REENTRANT_LOCK,)
         if isinstance(item, _CACHED_FUNCTION) and item.__module__ in self._own:
             return _cached, (item.__wrapped__, item.cache_parameters())
+        if isinstance(item, FunctionType) and item.__code__ is _DISPATCHER and item.__module__ in self._own:
+            return (
+                functools.singledispatch,
+                (inspect.unwrap(item),),
+                dict(vars(item)["registry"]),
+                None,
+                None,
+                _register,
+            )
         if isinstance(item, FunctionType) and item.__globals__.get("__name__") in self._own:
+            if "globals" in item.__code__.co_names:
+                self._use(item.__globals__["__name__"])
             for name in _imports(item.__code__, item.__globals__.get("__package__")):
                 self._use(name)
         return super().reducer_override(item)
@@ -177,6 +211,11 @@ def _refuse(module: str, left_behind: dict[str, str], name: str) -> None:
 
 def _new_lock(reentrant: bool) -> object:
     return threading.RLock() if reentrant else threading.Lock()
+
+
+def _register(dispatcher: Any, registry: dict[type, Any]) -> None:
+    for kind, function in registry.items():
+        dispatcher.register(kind, function)
 
 
 def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> object:

@@ -7,7 +7,9 @@ import os
 import sys
 import time
 
-TYPE_CHECKING = False
+assert sys.platform != "win32"
+
+TYPE_CHECKING = False  # As in `typing`, which is slow to import.
 if TYPE_CHECKING:
     from subprocess import Popen
     from typing import Any
@@ -24,7 +26,7 @@ class ProcessTree:
         self._leader = Popen(command, start_new_session=True, **options)
         search = map(os.path.abspath, sys.path)
         self._guardian = Popen(
-            [sys.executable, "-I", "-S", __file__, str(os.getpid()), str(self._leader.pid), *search],
+            [sys.executable, "-P", "-S", __file__, str(os.getpid()), str(self._leader.pid), *search],
             stdin=DEVNULL,
             stdout=DEVNULL,
             stderr=DEVNULL,
