@@ -1,12 +1,20 @@
 """`explain`, `identify` and `compare`."""
 
+import re
 from pathlib import Path
 
 import pytest
 
 from errmetrics.r import RNG
+from errmetrics.r.convention import TEXTBOOK
 from rparity.catalogue import REFERENCES
+from rparity.catalogue.cases import make_cases
 from rparity.catalogue.choices import CHOICES, DIFFERENCES
+from rparity.catalogue.reference import ACTUAL_FIRST
+from rparity.commands.identify import textbooks
+from rparity.commands.resemblance import FURTHEST, LONG_INPUTS, distance
+from rparity.diagnosis.predictors import Modelled
+from rparity_fixtures import suite
 
 COLUMNS = "data.csv --actual y --predicted y_hat"
 MODULES = {"sklearn": "sklearn.metrics", "statsmodels": "statsmodels.tools.eval_measures"}
@@ -36,6 +44,21 @@ def test_a_functions_card(rparity):
         "errmetrics.r.ie2misc_0_8_6.mape(predicted, actual)",
     ):
         assert shown in card
+
+
+def test_a_difference_is_classed_for_each_function_with_the_section_that_settles_it(rparity, project):
+    rparity("explain unsigned-result --format markdown --output card.md")
+    rows = {
+        line.split("`")[1]: line for line in Path("card.md").read_text().splitlines() if line[:3] == "| `"
+    }
+    for name, row in rows.items():
+        ruling = REFERENCES[name].ruling("unsigned-result")
+        assert f"{ruling.kind.capitalize()}. " in row
+        assert ruling.section in row
+    assert "Upstream defect. ?DTWBI::compute.fb" in rows["DTWBI::compute.fb"]
+    card = rparity("explain DTWBI::compute.nmae --format markdown").text
+    assert "Documented. ?DTWBI::compute.nmae, Examples" in card
+    assert "**Documented**: The help page states it" in card
 
 
 def test_part_of_a_name_lists_the_functions_that_hold_it(rparity):
@@ -78,6 +101,35 @@ def test_identify_names_conventions_and_the_closest_implementation(rparity):
         "Comes closest",
     ):
         assert shown in ran.text
+
+
+@pytest.mark.parametrize("textbook", textbooks(), ids=lambda textbook: textbook.name)
+def test_no_change_that_identify_can_name_hides_a_metric_from_it(textbook):
+    cases = make_cases([item for item in suite("pairs") if item.id in LONG_INPUTS], ACTUAL_FIRST, {})
+    assert len(cases) == len(LONG_INPUTS)
+    predictor = Modelled(textbook, TEXTBOOK)
+    seen = set()
+    for change in predictor.changes:
+        answers = {case: predictor.predict(case, change.setting) for case in cases}
+        numbers = tuple(answer.values for answer in answers.values())
+        if numbers not in seen and all(answer.has_value for answer in answers.values()):
+            seen.add(numbers)
+            assert distance(textbook, answers) <= FURTHEST, change.id
+    assert seen
+
+
+@pytest.mark.parametrize(
+    ("body", "found"),
+    [
+        ("round(float(np.sqrt(np.mean((a - b) ** 2))), 1)", "is rmse .* rounded-to-1:"),
+        ("100 * np.mean(abs(a - b) / (abs(a) + 1))", "is mape .* epsilon-added-1:"),
+        ("np.mean(abs(a - b)) / np.ptp(b)", "is nmae .* normaliser-from-predicted:"),
+        ("3.7 * np.mean((a - b) ** 2)", "is mse .* factor-3.7:"),
+    ],
+)
+def test_identify_sees_through_rounding_epsilons_normalisers_and_factors(rparity, body, found):
+    Path("box.py").write_text(f"import numpy as np\ndef box(a, b): return {body}\n")
+    assert re.search(found, rparity("identify box.py:box").text)
 
 
 def test_identify_does_not_guess(rparity):

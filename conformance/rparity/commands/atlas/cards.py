@@ -107,5 +107,5 @@ def function_card(survey: Survey, reference: Reference) -> list[Block]:
         *_programs(survey, reference),
     ]
     if others := [witness for witness in witnesses if not is_defect(witness)]:
-        blocks += [Heading("Differences from the textbook"), differences_table(others)]
+        blocks += [Heading("Differences from the textbook"), *differences_table(others)]
     return blocks

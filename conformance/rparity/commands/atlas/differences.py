@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rparity.catalogue.choices import Choice, alternative
-from rparity.catalogue.rulings import Kind
+from rparity.catalogue.rulings import MEANINGS, Kind
 from rparity.catalogue.witnesses import Witness, best_witness
 from rparity.commands.atlas.glossary import about_names
 from rparity.commands.atlas.survey import Survey, difference_link, function_link, shown_inputs
@@ -44,6 +44,13 @@ def _described(difference: Choice) -> list[Span]:
     return [difference_link(difference), f": it {difference.does}."]
 
 
+def _with_key(table: Table, witnesses: Sequence[Witness]) -> list[Block]:
+    """Follow a table with the meaning of each kind of difference in it."""
+    kinds = {witness.ruling.kind for witness in witnesses}
+    key = Facts([(kind.capitalize(), meaning) for kind, meaning in MEANINGS.items() if kind in kinds])
+    return [table, key] if witnesses else [Paragraph("None.")]
+
+
 def known_defects(witnesses: Sequence[Witness], level: int = 2) -> list[Block]:
     items: list[Inline] = [
         [
@@ -60,19 +67,29 @@ def known_defects(witnesses: Sequence[Witness], level: int = 2) -> list[Block]:
     return [Heading("Known defects", level), Items(items) if items else Paragraph("None known.")]
 
 
-def differences_table(witnesses: Sequence[Witness]) -> Table:
+def differences_table(witnesses: Sequence[Witness]) -> list[Block]:
     """Show each difference of one function."""
     rows = [[_described(item.difference), _classed(item), *_shown(item)] for item in witnesses]
-    return Table(["Difference", "Kind", *_SHOWN], rows)
+    return _with_key(Table(["Difference", "Kind, by its help page", *_SHOWN], rows), witnesses)
 
 
-def examples_table(witnesses: Sequence[Witness]) -> Table:
-    """Show each difference of several functions once."""
+def _functions_by_kind(witnesses: Sequence[Witness]) -> list[Span]:
+    said: list[Span] = []
+    for kind in MEANINGS:
+        if functions := [function_link(item.reference) for item in witnesses if item.ruling.kind == kind]:
+            said += [f"{kind.capitalize()}: ", *joined(functions), ".\n"]
+    return said
+
+
+def examples_table(witnesses: Sequence[Witness]) -> list[Block]:
+    """Show each difference of several functions once, with one example."""
     rows: list[list[Inline]] = []
     for difference in dict.fromkeys(witness.difference for witness in witnesses):
-        best = best_witness([witness for witness in witnesses if witness.difference is difference])
-        rows.append([_described(difference), function_link(best.reference), *_shown(best)])
-    return Table(["Difference", "Shown by", *_SHOWN], rows)
+        showing = [witness for witness in witnesses if witness.difference is difference]
+        best = best_witness(showing)
+        example: Inline = [function_link(best.reference), " on ", *_sentence(best)]
+        rows.append([_described(difference), _functions_by_kind(showing), example])
+    return _with_key(Table(["Difference", "Kind, by each function's help page", "Example"], rows), witnesses)
 
 
 def _facts(witnesses: Sequence[Witness]) -> list[tuple[str, Inline]]:
@@ -96,7 +113,7 @@ def difference_card(survey: Survey, difference: Choice) -> list[Block]:
         Heading(difference.id, 1),
         Facts(_facts(witnesses)),
         Heading("Where it is found"),
-        Table(["Function", "Kind", *_SHOWN], rows),
+        *_with_key(Table(["Function", "Kind, by its help page", *_SHOWN], rows), witnesses),
         *about_names(witness.reference for witness in witnesses),
     ]
 
@@ -104,6 +121,10 @@ def difference_card(survey: Survey, difference: Choice) -> list[Block]:
 def difference_entry(survey: Survey, difference: Choice, kind: Kind) -> list[Block]:
     """Describe a difference briefly, in the functions where it is of this kind."""
     witnesses = [witness for witness in survey.witnesses_of(difference) if witness.ruling.kind == kind]
-    found_in = joined([function_link(witness.reference) for witness in witnesses])
-    settled = ("Help page", best_witness(witnesses).ruling.reason)
-    return [Heading(difference.id, 3), Facts([*_facts(witnesses), settled, ("Found in", found_in)])]
+    by_reason: dict[str, list[Span]] = {}
+    for witness in witnesses:
+        by_reason.setdefault(witness.ruling.reason, []).append(function_link(witness.reference))
+    found_in: list[tuple[str, Inline]] = [
+        ("Found in", [*joined(functions), f". {reason}"]) for reason, functions in by_reason.items()
+    ]
+    return [Heading(difference.id, 3), Facts([*_facts(witnesses), *found_in])]

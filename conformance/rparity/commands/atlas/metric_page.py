@@ -84,5 +84,5 @@ def metric_page(survey: Survey, key: str) -> list[Block]:
     return [
         *metric_summary(survey, key, 1),
         Heading("Differences from the textbook"),
-        examples_table(survey.witnesses(*of_metric(key))),
+        *examples_table(survey.witnesses(*of_metric(key))),
     ]
