@@ -134,7 +134,7 @@ def differences_page() -> list[Block]:
             Paragraph(meaning),
             Table(["Difference", "It", "In"], rows),
         ]
-    return blocks
+    return [*blocks, *about_names(REFERENCES.values())]
 
 
 def examples_page(survey: Survey) -> list[Block]:
