@@ -11,7 +11,8 @@ from errmetrics.r import RNG
 from rparity.catalogue import REFERENCES
 from rparity.catalogue.prediction import as_python
 from rparity_fixtures import RValue
-from rparity_reference.session import RFunction, RSession, find_r_home
+from rparity_reference.installation import find_r_home
+from rparity_reference.session import RFunction, RSession
 from timing import r_seconds, row, seconds, series, table
 
 PLAIN_LOOP = """

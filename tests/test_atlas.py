@@ -20,7 +20,7 @@ from rparity.commands.atlas.survey import Survey, function_link
 from rparity.core.comparison import agree
 from rparity.oracles.answers import Recorded
 from rparity_fixtures import CouldNotCheck
-from rparity_reference.session import find_r_home
+from rparity_reference.installation import find_r_home
 
 # Opens each page as wide as a phone, follows every link, and notes whatever is wrong.
 CRAWLER = """

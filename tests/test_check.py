@@ -15,8 +15,8 @@ from errmetrics import r
 from errmetrics.r import arithmetic
 from rparity.catalogue import REFERENCES, cases
 from rparity_fixtures import Outcome, RValue, suite
+from rparity_reference.installation import find_r_home
 from rparity_reference.recording import SHIPPED, Recording
-from rparity_reference.session import find_r_home
 
 
 def change(monkeypatch, name, **fields):

@@ -16,7 +16,7 @@ from rparity.inputs.tables import limits
 from rparity.inputs.tables.table import read_table
 from rparity_fixtures import CouldNotCheck
 from rparity_fixtures.value import encode_number
-from rparity_reference.session import find_r_home
+from rparity_reference.installation import find_r_home
 
 pytestmark = pytest.mark.usefixtures("project")
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from rparity_reference.installation import find_r_home
 from rparity_reference.recording import Recording
-from rparity_reference.session import find_r_home
 from served import is_gone, wait_until
 
 VERIFY = "verify errmetrics.r.metrics:mae --against legacy.R:f --live"

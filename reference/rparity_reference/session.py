@@ -2,24 +2,26 @@
 
 import importlib.util
 import math
-import os
-import shutil
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from rparity_fixtures import Arguments, CouldNotCheck, Outcome, RValue
 from rparity_reference.child import Child, ChildEnded, ChildHung
+from rparity_reference.installation import (
+    WITHOUT_R,
+    find_r_home,
+    installed_version,
+    r_environment,
+    start_up_file,
+)
 from rparity_reference.packing import fields, pack, unpack
 from rparity_reference.recording import Header
 
 DEFAULT_TIMEOUT = 60.0
 _START_UP_SECONDS = 30.0
 _CALLS_PER_BATCH = 2000
-_WITHOUT_R = "or run without --live to use recordings"
 
 
 class RFunction(NamedTuple):
@@ -36,25 +38,8 @@ class RFunction(NamedTuple):
         )
 
 
-def find_r_home() -> Path:
-    """Return R_HOME if set, else the R of this Python environment, else the R on PATH."""
-    if home := os.environ.get("R_HOME"):
-        if not Path(home, "bin", "R").is_file():
-            raise CouldNotCheck(f"R_HOME is {home}, which holds no R. Correct or unset it, {_WITHOUT_R}.")
-        return Path(home)
-    if (own := Path(sys.prefix, "lib", "R")).joinpath("bin", "R").is_file():
-        return own
-    if not (program := shutil.which("R")):
-        raise CouldNotCheck(f"R was not found. Install it, or set R_HOME, {_WITHOUT_R}.")
-    try:
-        answer = subprocess.run([program, "RHOME"], capture_output=True, text=True, timeout=_START_UP_SECONDS)
-        return Path(answer.stdout.splitlines()[-1])
-    except (OSError, subprocess.TimeoutExpired, IndexError):
-        raise CouldNotCheck(f"`{program} RHOME` gave no answer. Set R_HOME, {_WITHOUT_R}.") from None
-
-
 class RSession:
-    """R without the user's profile, workspace or locale. `timeout` is the longest that R may be silent."""
+    """R without the user's workspace, locale or home profile. It may be silent for `timeout` seconds."""
 
     def __init__(
         self,
@@ -62,15 +47,19 @@ class RSession:
         timeout: float | None = None,
         folder: Path = Path(),
         quiet: bool = True,
+        project: Path | None = None,
     ) -> None:
-        """`library` is searched first for packages, and scripts run in `folder`."""
+        """`library` is searched first for packages, and scripts run in `folder`.
+
+        With `project`, the root of a user's project, R starts with that project's .Renviron and .Rprofile.
+        """
         if library is not None and not library.is_dir():
             raise CouldNotCheck(f"The R library {library} is not a folder.")
-        self.library, self._timeout, self._quiet = library, timeout or DEFAULT_TIMEOUT, quiet
-        self._folder = str(folder.resolve())
+        self.library, self.timeout, self._quiet = library, timeout, quiet
+        self.folder, self.project = folder.resolve(), project and project.resolve()
         self._child: Child | None = None
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
-        self._runtime = ("", "")
+        self._runtime: tuple[str, str] | None = None
         self._chosen: tuple[RFunction, dict[str, RValue]] | None = None
 
     def __enter__(self) -> Self:
@@ -84,38 +73,77 @@ class RSession:
             self._child.close()
         if self._scratch:
             self._scratch.cleanup()
-        self._child = self._scratch = self._chosen = None
+        self._child = self._scratch = self._runtime = self._chosen = None
 
-    def _started(self) -> Child:
+    def forget(self) -> None:
+        """Make the next function start as if in a new R, even if it is the same function."""
+        if self._chosen:
+            self.close()
+
+    def _start_up_file(self, name: str) -> Path | None:
+        return start_up_file(name, self.folder, self.project) if self.project else None
+
+    def start(self) -> Child:
+        """Let R start in the background, and return at once. The first question waits for it."""
         if self._child:
             return self._child
         if importlib.util.find_spec("rpy2") is None:
-            raise CouldNotCheck(f"Live R needs rpy2: pip install 'rparity[r]', {_WITHOUT_R}.")
-        home = find_r_home()
+            raise CouldNotCheck(f"Live R needs rpy2: pip install 'rparity[r]', {WITHOUT_R}.")
+        self._home = find_r_home()
         self._scratch = tempfile.TemporaryDirectory(prefix="rparity-", ignore_cleanup_errors=True)
-        environment = {
-            **os.environ,
-            **dict.fromkeys(("R_PROFILE", "R_PROFILE_USER", "R_ENVIRON", "R_ENVIRON_USER"), os.devnull),
-            "R_HOME": str(home),
-            "PATH": f"{home / 'bin'}{os.pathsep}{os.environ.get('PATH', '')}",
-            "TMPDIR": self._scratch.name,
-            "LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
-            "LANGUAGE": "en",
-            "NO_COLOR": "1",
-        }
-        self._child = child = Child("rparity_reference.worker", environment, self._scratch.name, self._quiet)
-        seconds = max(self._timeout, _START_UP_SECONDS)
-        self._runtime = self.ask(f"starting from {home}", "runtime", seconds=seconds).values
-        if self.library:
-            self.ask("setting its library", "use_library", str(self.library.resolve()))
-        return child
+        environment = r_environment(self._home, self._scratch.name, self._start_up_file(".Renviron"))
+        self._child = Child("rparity_reference.worker", environment, self._scratch.name, self._quiet)
+        return self._child
+
+    def runtime(self) -> tuple[str, str]:
+        """Wait until R has started, and return its version and platform."""
+        if self._runtime:
+            return self._runtime
+        child = self.start()
+        try:
+            self._runtime = self._greet(child)
+            if profile := self._start_up_file(".Rprofile"):
+                self.ask(f"running {profile}", "run_profile", profile.as_posix(), seconds=self._patience)
+            if self.library:
+                self.ask("setting its library", "use_library", str(self.library.resolve()))
+        except BaseException:
+            self.close()
+            raise
+        return self._runtime
+
+    def _greet(self, child: Child) -> tuple[str, str]:
+        version = installed_version(self._home / "library", "base")
+        doing = f"starting from {self._home}"
+        if not (unfit := self._receive(child, doing, self._patience)):
+            running, platform = self._exchange(child, doing, ["runtime"], self._patience).values
+            if running == f"R {version}":
+                return running, platform
+            unfit = (
+                f"rpy2 runs {running} in its place. Point R_HOME at that R, or reinstall rpy2 for this one"
+            )
+        raise CouldNotCheck(f"R {version or '?'} in {self._home} cannot be used: {unfit}, {WITHOUT_R}.")
+
+    @property
+    def _patience(self) -> float:
+        """The seconds allowed for starting R or loading packages, which a short `timeout` does not cut."""
+        return max(self.timeout or DEFAULT_TIMEOUT, _START_UP_SECONDS)
 
     def ask(self, doing: str, function: str, *arguments: object, seconds: float | None = None) -> RValue:
         """Call a function of the files in R/ on arguments that `pack` takes. `doing` words a failure."""
-        child, seconds = self._started(), seconds or self._timeout
+        self.runtime()
+        seconds = seconds or self.timeout or DEFAULT_TIMEOUT
+        return self._exchange(self.start(), doing, [function, *arguments], seconds)
+
+    def _exchange(self, child: Child, doing: str, request: list[object], seconds: float) -> RValue:
+        child.send(pack(request))
+        answer = fields(unpack(self._receive(child, doing, seconds)))
+        if "error" in answer:
+            raise CouldNotCheck(f"R failed while {doing}: {answer['error'].values[0].strip()}")
+        return answer["value"]
+
+    def _receive(self, child: Child, doing: str, seconds: float) -> Any:
         try:
-            child.send(pack([function, *arguments]))
-            answer = fields(unpack(child.receive(None if seconds == math.inf else seconds)))
+            return child.receive(None if seconds == math.inf else seconds)
         except ChildHung:
             self.close()
             raise CouldNotCheck(
@@ -128,16 +156,11 @@ class RSession:
                 f"R {ended} while {doing}: it crashed or called quit(). Run the same code in R to see why."
                 + (f" Its last words: {ended.output.splitlines()[-1]}" if ended.output else "")
             ) from None
-        if "error" in answer:
-            raise CouldNotCheck(f"R failed while {doing}: {answer['error'].values[0].strip()}")
-        return answer["value"]
 
     def version(self, package: str) -> str | None:
         """Return the version of the loaded namespace, or None if the package is not installed."""
-        seconds = max(self._timeout, _START_UP_SECONDS)
-        return next(
-            iter(self.ask(f"loading {package}", "installed_version", package, seconds=seconds).values), None
-        )
+        found = self.ask(f"loading {package}", "installed_version", package, seconds=self._patience)
+        return next(iter(found.values), None)
 
     def choose(self, function: RFunction) -> dict[str, RValue]:
         """Make `function` the one that R calls, and return its parameters."""
@@ -150,7 +173,7 @@ class RSession:
                 "or name its library with --r-library."
             )
         if function.script:
-            request = ["choose_in_script", self._folder, str(function.script.resolve()), function.name]
+            request = ["choose_in_script", str(self.folder), str(function.script.resolve()), function.name]
         else:
             request = (
                 ["choose_code", function.code]
@@ -175,11 +198,6 @@ class RSession:
         return Header(
             str(function), *self.runtime(), versions, chosen["parameters"].values, chosen["required"].values
         )
-
-    def runtime(self) -> tuple[str, str]:
-        """Return R's version and platform."""
-        self._started()
-        return self._runtime[0], self._runtime[1]
 
     def files_read(self) -> list[Path]:
         """Return what a script has read, listed or looked for in vain so far."""

@@ -1,9 +1,6 @@
 # The R half of session.py. Every file here is evaluated under the base environment, so users' code can mask
 # nothing in them.
 
-# Compiling these short functions would cost more than it saves.
-compiler::enableJIT(0)
-
 target <- NULL
 
 # A request is the name of a function here, then its arguments. The answer holds a `value` or an `error`.
@@ -18,6 +15,13 @@ respond <- function(bytes) {
 }
 
 use_library <- function(folder) .libPaths(c(folder, .libPaths()))
+
+run_profile <- function(path) {
+  setwd(dirname(path))
+  source(path, keep.source = TRUE)
+  if (exists(".First", globalenv(), inherits = FALSE)) globalenv()$.First()
+  NULL
+}
 
 runtime <- function() c(paste0("R ", R.version$major, ".", R.version$minor), R.version$platform)
 
