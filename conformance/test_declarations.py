@@ -83,7 +83,9 @@ def test_each_ruling_cites_a_real_section_and_its_words(session, reference):
 @pytest.mark.parametrize("reference", live(lambda item: item.label != "utilsforecast"))
 def test_the_parameters_are_the_functions_own(session, reference):
     if reference.python:
-        theirs = list(inspect.signature(python_object(reference.help_page)).parameters)
+        fixed = getattr(reference.python, "keywords", ())
+        every = inspect.signature(python_object(reference.help_page)).parameters
+        theirs = [name for name in every if name not in fixed]
     elif reference.r_code:
         theirs = Live(session).answer(reference, []).header.parameters
     else:

@@ -30,6 +30,15 @@ def _of_term(term: terms.Term) -> Callable[[Any, Any], float]:
     return size
 
 
+def _inputs(*vectors: Any) -> float:
+    """A mean of differences is also a difference of means, and a spread is taken about a rounded mean."""
+    return sum(map(_mean_size, vectors))
+
+
+def _inputs_in_percent(actual: Any, predicted: Any) -> float:
+    return float(100 * _inputs(actual, predicted) / np.abs(actual[np.isfinite(actual)].sum()) * len(actual))
+
+
 def _logs(*vectors: Any) -> float:
     logs = np.abs(np.log1p(np.concatenate(vectors)))
     return float(logs[np.isfinite(logs)].max(initial=0))
@@ -53,6 +62,8 @@ class Metric(NamedTuple):
     symmetric: bool = False
     cancelling: Callable[..., float] = nothing_cancels
     textbook: Convention = TEXTBOOK  # What is normal for it, and so no difference.
+    function: str = ""  # Its name in errmetrics, if that is not its key.
+    argument: str = ""  # What selects it among that function's definitions.
 
 
 _RETRIEVAL = Convention(lengths="index")  # The relevant and the retrieved items are not paired.
@@ -60,6 +71,15 @@ _MEAN = r"\frac{1}{n}\sum_{i=1}^{n}"
 _ABSOLUTE = r"\left|y_i-\hat{y}_i\right|"
 _SQUARED = r"\left(y_i-\hat{y}_i\right)^2"
 _LOGS = r"\left(\ln(1+y_i)-\ln(1+\hat{y}_i)\right)^2"
+_PEARSON = (
+    r"\frac{\sum_i\left(y_i-\bar{y}\right)\left(\hat{y}_i-\bar{\hat{y}}\right)}"
+    r"{\sqrt{\sum_i\left(y_i-\bar{y}\right)^2\sum_i\left(\hat{y}_i-\bar{\hat{y}}\right)^2}}"
+)
+_KGE = "1 − √((r − 1)² + (SPREAD(predicted) / SPREAD(actual) − 1)² + (mean(predicted) / mean(actual) − 1)²)"
+_KGE_LATEX = (
+    r"1-\sqrt{(r-1)^2+\left(\frac{\text{SPREAD}(\hat{y})}{\text{SPREAD}(y)}-1\right)^2"
+    r"+\left(\frac{\bar{\hat{y}}}{\bar{y}}-1\right)^2}"
+)
 _LOG_ERROR = "(log(1 + actual) − log(1 + predicted))²"
 _LOSS = "−(actual · log(predicted) + (1 − actual) · log(1 − predicted))"
 
@@ -106,18 +126,59 @@ METRICS = {
         "Bias",
         "mean(actual − predicted)",
         rf"{_MEAN}\left(y_i-\hat{{y}}_i\right)",
-        cancelling=_of_term(terms.ERROR),
+        cancelling=_inputs,
+    ),
+    "pbias": Metric(
+        "Percent bias",
+        "Σ(actual − predicted) / Σactual",
+        r"\frac{\sum_i\left(y_i-\hat{y}_i\right)}{\sum_i y_i}",
+        cancelling=_inputs_in_percent,
+    ),
+    "pinball": Metric(
+        "Pinball loss",
+        "mean(max(q · (actual − predicted), (1 − q) · (predicted − actual)))",
+        _MEAN + r"\max\left(q\left(y_i-\hat{y}_i\right),(1-q)\left(\hat{y}_i-y_i\right)\right)",
     ),
     "mase": Metric(
         "Mean absolute scaled error",
         "MAE / mean(|actual[t] − actual[t − season]|)",
         rf"\frac{{{_MEAN}{_ABSOLUTE}}}{{\frac{{1}}{{n-m}}\sum_{{t=m+1}}^{{n}}\left|y_t-y_{{t-m}}\right|}}",
     ),
+    "rmsse": Metric(
+        "Root mean squared scaled error",
+        "√(MSE / mean((actual[t] − actual[t − season])²))",
+        rf"\sqrt{{\frac{{{_MEAN}{_SQUARED}}}"
+        r"{\frac{1}{n-m}\sum_{t=m+1}^{n}\left(y_t-y_{t-m}\right)^2}}",
+    ),
     "nse": Metric(
-        "Nash–Sutcliffe efficiency",
+        "Nash–Sutcliffe efficiency, or R² as 1 − SSE/SST",
         "1 − Σ(actual − predicted)² / Σ(actual − mean(actual))²",
         rf"1-\frac{{\sum_i{_SQUARED}}}{{\sum_i\left(y_i-\bar{{y}}\right)^2}}",
         cancelling=_unit,
+    ),
+    "r2_correlation": Metric(
+        "R² as the squared correlation",
+        "cor(actual, predicted)²",
+        rf"\left({_PEARSON}\right)^2",
+        symmetric=True,
+        cancelling=_unit,
+    ),
+    "kge": Metric(
+        "Kling–Gupta efficiency of 2009",
+        _KGE.replace("SPREAD", "sd"),
+        _KGE_LATEX.replace("SPREAD", "sd"),
+        cancelling=_unit,
+    ),
+    "kge_2012": Metric(
+        "Kling–Gupta efficiency of 2012",
+        _KGE.replace("SPREAD", "cv"),
+        _KGE_LATEX.replace("SPREAD", "cv"),
+        cancelling=_unit,
+        function="kge",
+        argument='method="2012"',
+    ),
+    "correlation": Metric(
+        "Pearson's correlation", "cor(actual, predicted)", symmetric=True, cancelling=_unit
     ),
     "ae": Metric("Absolute errors", "|actual − predicted|", symmetric=True),
     "ape": Metric("Absolute percentage errors", "|actual − predicted| / |actual|"),
@@ -125,7 +186,7 @@ METRICS = {
     "sle": Metric("Squared log errors", _LOG_ERROR, symmetric=True, cancelling=_squared_logs),
     "sse": Metric("Sum of squared errors", "Σ(actual − predicted)²", symmetric=True),
     "percent_bias": Metric(
-        "Percent bias", "mean((actual − predicted) / |actual|)", cancelling=_of_term(terms.RELATIVE)
+        "Mean relative error", "mean((actual − predicted) / |actual|)", cancelling=_of_term(terms.RELATIVE)
     ),
     "rae": Metric("Relative absolute error", "Σ|actual − predicted| / Σ|actual − mean(actual)|"),
     "rse": Metric("Relative squared error", "Σ(actual − predicted)² / Σ(actual − mean(actual))²"),
@@ -135,7 +196,7 @@ METRICS = {
         "with E = Σ|actual − predicted| and D = 2 · Σ|actual − mean(actual)|: 1 − E/D if E ≤ D, else D/E − 1",
         cancelling=_unit,
     ),
-    "madstat": Metric("Mean absolute deviation", "mean(|x − mean(x)|)"),
+    "madstat": Metric("Mean absolute deviation", "mean(|x − mean(x)|)", cancelling=_inputs),
     "sim": Metric("Similarity", "mean(1 / (1 + |actual − predicted| / range of actual))"),
     "fsd": Metric(
         "Fractional standard deviation",
@@ -173,7 +234,7 @@ METRICS = {
     ),
     "sum": Metric("Sum", "Σx", cancelling=lambda x: _mean_size(x) * len(x)),
     "mean": Metric("Mean", "Σx / n", cancelling=_mean_size),
-    "sd": Metric("Standard deviation", "√(Σ(x − mean(x))² / (n − 1))"),
+    "sd": Metric("Standard deviation", "√(Σ(x − mean(x))² / (n − 1))", cancelling=_inputs),
     "median": Metric("Median", "the middle value, or the mean of the middle two"),
     "quantile": Metric("Quantiles", "Hyndman and Fan's types 1 to 9; type 7 by default"),
     "IQR": Metric("Interquartile range", "quantile(x, 0.75) − quantile(x, 0.25)"),

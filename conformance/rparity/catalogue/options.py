@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from errmetrics.r.model import Model
 from rparity.catalogue.reference import WEIGHTS, Options, Reference, weights_for
 from rparity_fixtures import Arguments, RValue
 
@@ -13,6 +14,13 @@ def option_values(options: Options, length: int) -> dict[str, RValue]:
         name: RValue.of(weights_for(length)) if value is WEIGHTS else RValue.of_option(value)
         for name, value in options.items()
     }
+
+
+def model_for(reference: Reference, arguments: Arguments) -> Model:
+    for (name, choice), model in reference.other_models.items():
+        if arguments.get(name) == RValue.of_option(choice):
+            return model
+    return reference.model
 
 
 def _is_like(value: RValue, tested: Any) -> bool:

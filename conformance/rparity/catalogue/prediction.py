@@ -12,7 +12,7 @@ from errmetrics.r.convention import Convention
 from errmetrics.r.model import Call, Unmodelled
 from errmetrics.r.vectors import RVector, list_of
 from rparity.catalogue.metrics import METRICS, nothing_cancels
-from rparity.catalogue.options import unmodelled_options
+from rparity.catalogue.options import model_for, unmodelled_options
 from rparity.catalogue.reference import Reference
 from rparity.core.case import Case
 from rparity.core.to_python import to_python
@@ -50,10 +50,11 @@ def with_allowance(reference: Reference, case: Case, outcome: Outcome) -> Outcom
 
 
 def convention_for(reference: Reference, case: Case) -> Convention:
+    model = model_for(reference, case.arguments)
     for name in _NA_RM:
         if name in case.arguments:
-            return reference.model.rules(bool(case.arguments[name].plain()))
-    return reference.model.convention
+            return model.rules(bool(case.arguments[name].plain()))
+    return model.convention
 
 
 def predict(reference: Reference, case: Case, convention: Convention | None = None) -> Outcome:
@@ -71,8 +72,9 @@ def predict(reference: Reference, case: Case, convention: Convention | None = No
         if name not in case.data and name not in _NA_RM
     }
     call = Call(convention or convention_for(reference, case))
+    formula = model_for(reference, case.arguments).formula
     try:
-        value = call.run(reference.model.formula, [_as_r(vector) for vector in case.vectors], options)
+        value = call.run(formula, [_as_r(vector) for vector in case.vectors], options)
     except ValueError as error:
         return Outcome(error=str(error))
     except Unmodelled as error:

@@ -7,6 +7,7 @@ import errmetrics
 import errmetrics.r
 from errmetrics.r._ie2misc import SQUARE_MISPLACED
 from errmetrics.r.convention import Convention
+from rparity.catalogue.libraries.hydrogof import ROUNDED
 from rparity.catalogue.metrics import METRICS
 from rparity.catalogue.prediction import as_python, call_each, with_allowance
 from rparity.catalogue.reference import Reference
@@ -23,13 +24,17 @@ def textbook_call(metric: str, rules: Convention) -> str | None:
     arguments = ["predicted", "actual"] if rules.swapped else ["actual", "predicted"]
     if metric in ("nmae", "nrmse"):
         arguments.append(f'by="{rules.normaliser}"')
+    if METRICS[metric].argument:
+        arguments.append(METRICS[metric].argument)
     if rules.percent:
         arguments.append("percent=True")
     if rules.missing in _MISSING:
         arguments.append(f'missing="{_MISSING[rules.missing]}"')
-    call = f"errmetrics.{metric}({', '.join(arguments)})"
+    call = f"errmetrics.{METRICS[metric].function or metric}({', '.join(arguments)})"
     if rules.negated:
         call = f"-{call}"
+    if rules.has(ROUNDED):
+        call = f"errmetrics.r.base.round({call}, 1)"
     return f"{call} / 2" if rules.halved else call
 
 

@@ -58,6 +58,8 @@ class Reference:
     options: tuple[str, ...] = ()  # All its other parameters in its own order, modelled or not.
     variants: tuple[Options, ...] = ()  # Options that are recorded beside the defaults.
     trials: tuple[Options, ...] = ()  # Options worth trying on a port. The model answers them exactly.
+    # For an option that makes it another function: the model, by the option's name and value.
+    other_models: Mapping[tuple[str, str], Model] = field(default_factory=dict)
     suite: str = "pairs"
     needs: str | None = None  # The package that it comes from, where that is not in its name.
     r_code: str = ""  # An R function to call in place of an export.

@@ -117,7 +117,7 @@ class Live:
             for case in cases:
                 try:
                     outcomes.append(Outcome.of([float(call_library(reference, case))]))
-                except (ValueError, IndexError) as error:
+                except (ValueError, IndexError, TypeError) as error:
                     outcomes.append(Outcome(error=f"{type(error).__name__}: {error}".partition("\n")[0]))
         runtime, machine = (
             f"Python {platform.python_version()}",

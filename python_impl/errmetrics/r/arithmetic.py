@@ -34,13 +34,42 @@ def mean(values: NDArray[Any], whole: bool = False) -> np.float64:
     return np.float64(estimate)
 
 
-def sd(values: Floats, lost: int = 1) -> np.float64:
-    """R's `sd`; `lost` is what is taken from n in the divisor."""
-    if len(values) <= lost:
-        return np.float64(np.nan)
+def _deviations(values: Floats) -> NDArray[Any]:
     deviations = values.astype(Extended)
     deviations -= mean(deviations)
-    return np.float64(np.sqrt(np.float64(deviations.dot(deviations) / (len(values) - lost))))
+    return deviations
+
+
+def variance(values: Floats, lost: int = 1) -> np.float64:
+    """R's `var`; `lost` is what is taken from n in the divisor."""
+    if len(values) <= lost:
+        return np.float64(np.nan)
+    deviations = _deviations(values)
+    return np.float64(deviations.dot(deviations) / (len(values) - lost))
+
+
+def sd(values: Floats, lost: int = 1) -> np.float64:
+    return np.float64(np.sqrt(variance(values, lost)))
+
+
+def _pearson(first: NDArray[Any], second: NDArray[Any], kept_as: type) -> np.float64:
+    """From deviations. The covariance and the two spreads are `kept_as` this type before they meet."""
+    freedom = len(first) - 1
+    spreads = [kept_as(np.sqrt(side.dot(side) / freedom)) for side in (first, second)]
+    if freedom < 1 or 0 in spreads:
+        return np.float64(np.nan)
+    return np.float64(np.clip(kept_as(first.dot(second) / freedom) / (spreads[0] * spreads[1]), -1, 1))
+
+
+def correlation(first: Floats, second: Floats) -> np.float64:
+    """R's `cor`."""
+    return _pearson(_deviations(first), _deviations(second), np.float64)
+
+
+def pairwise_correlation(first: Floats, second: Floats) -> np.float64:
+    """R's `cor` with use = "pairwise.complete.obs", which stays in long double and does not refine a mean."""
+    one, other = (side - _sum_in_order(side) / Extended(len(side)) for side in (first, second))
+    return _pearson(one, other, Extended)
 
 
 def close_total(values: Floats) -> np.float64:

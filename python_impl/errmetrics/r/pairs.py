@@ -146,8 +146,8 @@ class ConventionalPairs(Pairs):
         return len(self.own[self._basis]) + self.rules.population_sd
 
     def total(self, term: Term) -> Value:
-        if term is ACTUAL_SIZE:
-            return self._sum(np.abs(self.own[self._basis]))
+        if term is ACTUAL_SIZE or term is terms.ACTUAL:
+            return self._sum(term.of(self.own[self._basis], self.predicted))
         return self._sum(self.defined(self.terms(term)))
 
     def mean(self, term: Term) -> Value:

@@ -2,14 +2,17 @@
 
 from rparity.catalogue.libraries import (
     base,
+    caret,
     dtwbi,
     forecast,
+    hydrogof,
     idioms,
     ie2misc,
     metrics,
     mlmetrics,
     mlr3measures,
     sklearn,
+    sklearn_classifiers,
     statsmodels,
     utilsforecast,
     yardstick,
@@ -17,9 +20,7 @@ from rparity.catalogue.libraries import (
 
 # What errmetrics.r mirrors, and what people write out in base R.
 REQUIRED = [item for library in (metrics, ie2misc, dtwbi, base, idioms) for item in library.REFERENCES]
+_OTHER_R = (yardstick, mlmetrics, forecast, mlr3measures, hydrogof, caret)
+_PYTHON = (sklearn, sklearn_classifiers, statsmodels, utilsforecast)
 # A live run may lack these, unless it names them.
-OPTIONAL = [
-    item
-    for library in (yardstick, mlmetrics, forecast, mlr3measures, sklearn, statsmodels, utilsforecast)
-    for item in library.REFERENCES
-]
+OPTIONAL = [item for library in (*_OTHER_R, *_PYTHON) for item in library.REFERENCES]

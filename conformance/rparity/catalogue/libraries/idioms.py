@@ -22,6 +22,7 @@ _NORMALISERS: dict[str, tuple[str, dict[str, Any]]] = {
 _AS_WRITTEN = Ruling("convention", note="It is the formula as it is written.")
 _RULINGS = R_RULES | {
     "divisor-length-of-actual": _AS_WRITTEN,
+    "percent": _AS_WRITTEN,
     "signed-denominator": _AS_WRITTEN,
     "normalised-by-range": _AS_WRITTEN,
     "normalised-by-iqr": _AS_WRITTEN,
@@ -74,6 +75,7 @@ _SUCCESSIVE = f"c({_SAMPLE}, stats::rnorm(2), {_SAMPLE}, stats::runif(2))"
 REFERENCES = [
     _formula("mape", "sum(abs(actual - predicted) / abs(actual)) / length(actual)", divisor="actual"),
     _formula("wape", "sum(abs(actual - predicted)) / sum(abs(actual))"),
+    _formula("pbias", "100 * (sum(actual - predicted) / sum(actual))", percent=True),
     *(_normalised("nmae", _MAE, by) for by in ("mean", "range", "iqr")),
     _formula("nmae_abs_mean", f"{_MAE} / abs(mean(actual))"),
     *(_normalised("nrmse", _RMSE, by) for by in _NORMALISERS),

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 
-def imported(module: str, name: str, **fixed: Any) -> Callable[..., Any]:
+def imported(module: str, name: str) -> Callable[..., Any]:
     def call(*arguments: Any, **options: Any) -> Any:
-        return getattr(importlib.import_module(module), name)(*arguments, **fixed, **options)
+        return getattr(importlib.import_module(module), name)(*arguments, **options)
 
     return call

@@ -4,11 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from errmetrics import formulas
+from errmetrics.formulas import Pairs, Value
 from errmetrics.r.convention import Convention
 from errmetrics.r.model import Model
 from errmetrics.r.weighted import weighted
 from rparity.catalogue.libraries.imported import imported
-from rparity.catalogue.reference import WEIGHTS, Reference
+from rparity.catalogue.reference import WEIGHTS, Reference, each
 from rparity.catalogue.rulings import Ruling, convention, documented
 
 RULES = Convention(infinite="refuse", missing="refuse")
@@ -39,6 +40,12 @@ def _function(name: str, metric: str, **choices: Any) -> Reference:
     )
 
 
+def _pinball(pairs: Pairs, alpha: float = 0.5) -> Value:
+    if not 0 <= alpha <= 1:
+        raise ValueError("alpha must lie from 0 to 1")
+    return formulas.pinball(pairs, alpha)
+
+
 REFERENCES = [
     _function("mean_absolute_error", "mae"),
     _function("mean_absolute_percentage_error", "mape", zeros="floor"),
@@ -50,5 +57,12 @@ REFERENCES = [
     replace(
         _function("r2_score", "nse", single="nan", flat="finite", plain_sums=True),
         options=(*_OPTIONS, "force_finite"),
+    ),
+    replace(
+        _function("mean_pinball_loss", "pinball"),
+        model=Model(weighted(_pinball, "sample_weight"), RULES),
+        options=("sample_weight", "alpha", "multioutput"),
+        variants=each("alpha", 0.9),
+        trials=(*each("alpha", 0, 0.1, 0.5, 0.9, 1), {"sample_weight": WEIGHTS, "alpha": 0.25}),
     ),
 ]

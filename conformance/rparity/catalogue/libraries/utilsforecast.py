@@ -56,7 +56,7 @@ def _function(name: str, metric: str, **choices: Any) -> Reference:
     )
 
 
-def _scaled(name: str, formula: Callable[..., Any], **choices: Any) -> Reference:
+def _scaled(name: str, formula: Callable[..., Any]) -> Reference:
     """A loss that is scaled by a history, which here is the actuals themselves."""
 
     def one_series(y: Any, model: Any, seasonality: int = 1) -> Any:
@@ -70,7 +70,7 @@ def _scaled(name: str, formula: Callable[..., Any], **choices: Any) -> Reference
 
     return replace(
         _function(name, name),
-        model=Model(modelled, _RULES._replace(naive_gaps="kept", short_series="missing", **choices)),
+        model=Model(modelled, _RULES._replace(naive_gaps="kept", short_series="missing")),
         options=("seasonality",),
         trials=each("seasonality", 1, 2, 4, 12),
         python=one_series,
@@ -84,5 +84,6 @@ REFERENCES = [
     _function("rmse", "rmse"),
     _function("bias", "bias", negated=True),
     _scaled("mase", regression.mase),
+    _scaled("rmsse", regression.rmsse),
     _function("nd", "wape", zeros="nan", unpaired_kept=True),
 ]

@@ -1,7 +1,6 @@
 """Rounding, as R does it and as ports do."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +13,7 @@ def _power_of_ten(exponent: int) -> np.float64:
     return np.float64(np.longdouble(10) ** exponent)
 
 
-def _nearest_double(sizes: Floats, digits: int) -> Floats:
+def _nearer_neighbour(sizes: Floats, digits: int) -> Floats:
     """Return the nearer of the two neighbouring decimals as doubles, and the even one at equal distance."""
     scale, extra = _power_of_ten(min(digits, 308)), _power_of_ten(max(digits - 308, 0))
     scaled = sizes * scale * extra
@@ -30,29 +29,36 @@ def _nearest_double(sizes: Floats, digits: int) -> Floats:
     return np.where(too_fine | ~np.isfinite(sizes), sizes, rounded)
 
 
+def _places(digits: float) -> int:
+    return math.floor(min(max(digits, -400), 400) + 0.5)
+
+
+def nearest_double(values: Floats, digits: float) -> Floats:
+    """R's `round`."""
+    places = _places(digits)
+    if places == 0:
+        return np.rint(values)
+    if places < -308:
+        return np.where(np.isfinite(values), 0, values)
+    if places > 323:
+        return values.copy()
+    return np.copysign(_nearer_neighbour(np.abs(values), places), values)
+
+
 def rounded(call: Call, x: RVector, digits: float = 0) -> Floats:
     values = x.numbers()
     if math.isnan(digits):
         return np.full(len(values), NA)
-    places = math.floor(min(max(digits, -400), 400) + 0.5)
-    scale = _power_of_ten(places)
-    result: Any
+    places = _places(digits)
     match call.rules.ties:
         case "exact":
-            result = np.array([_python_round(value, places) for value in values.tolist()])
+            return np.array([_python_round(value, places) for value in values.tolist()])
         case "scaled":
-            result = np.round(values, places)
+            return np.round(values, places)
         case "half-up":
-            result = np.copysign(np.floor(np.abs(values) * scale + 0.5) / scale, values)
-        case _ if places == 0:
-            result = np.rint(values)
-        case _ if places < -308:
-            result = np.where(np.isfinite(values), 0, values)
-        case _ if places > 323:
-            result = values.copy()
-        case _:
-            result = np.copysign(_nearest_double(np.abs(values), places), values)
-    return np.asarray(result)
+            scale = _power_of_ten(places)
+            return np.copysign(np.floor(np.abs(values) * scale + 0.5) / scale, values)
+    return nearest_double(values, digits)
 
 
 def _python_round(value: float, places: int) -> float:
