@@ -5,7 +5,7 @@ RUN := PATH="$(ENV)/bin:$$PATH"
 PIP_INSTALL := -m pip install --quiet --no-build-isolation --no-deps --root-user-action=ignore
 R_PACKAGES := Metrics ie2misc DTWBI jsonlite
 # For the atlas's other libraries, and for the classes that users' own functions take.
-MORE_R_PACKAGES := yardstick MLmetrics forecast mlr3measures hydroGOF caret hydroGOF caret zoo data.table tibble dplyr pROC
+MORE_R_PACKAGES := yardstick MLmetrics forecast mlr3measures hydroGOF caret zoo data.table tibble dplyr pROC
 # Through conda's `run`, which sets up the compilers.
 INSTALL_R := "$(CONDA)" run --prefix "$(ENV)" Rscript --vanilla scripts/install_r_packages.R
 CREATE := "$(CONDA)" create --quiet --override-channels --channel conda-forge --prefix

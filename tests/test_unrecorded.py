@@ -16,6 +16,7 @@ from errmetrics.r.convention import Convention
 from errmetrics.r.formulas import regression, rounding
 from errmetrics.r.model import Model
 from errmetrics.r.pairs import paired
+from errmetrics.r.weighted import weighted
 
 FORMULAS = {name: model.formula for name, model in (base.MODELS | dtwbi.MODELS | metrics.MODELS).items()}
 NA = None
@@ -66,6 +67,21 @@ TIES = [0.15, 0.25, 0.45, -0.25]
         (FORMULAS["ScoreQuadraticWeightedKappa"], {}, ([1, 2], [1, 2]), {}, 1),
         (FORMULAS["ScoreQuadraticWeightedKappa"], {}, ([1, 2.5], [1, 3]), {}, ValueError),
         (FORMULAS["mean"], {"plain_sums": True}, ([1, 2, 6],), {}, 3),
+        (FORMULAS["mean"], {}, ([50, 1, 2, 6, -9],), {"trim": 0.25}, 3),
+        (FORMULAS["mean"], {}, ([50, 1, 2, 6, -9],), {"trim": 0.5}, 2),
+        (FORMULAS["mean"], {}, ([NA, 1, 2, 6, -9],), {"trim": 0.25}, math.nan),
+        (weighted(formulas.mae, "w"), {}, ZEROS, {"w": [1, 0, 3]}, 6 / 4),
+        (weighted(formulas.mae, "w"), {}, ZEROS, {"w": [1, NA, 3]}, math.nan),
+        (
+            weighted(formulas.mae, "w"),
+            {"missing": "drop"},
+            ([0, NA, 1, 1, 5], [3, 1, 2, NA, 0]),
+            {"w": [0.25, 1, 0.5, 1, NA]},
+            5 / 3,
+        ),
+        (weighted(formulas.sse, "w", as_shares=True), {}, ZEROS, {"w": [1, 0, 3]}, 12 / 4),
+        (weighted(formulas.nse, "w"), {}, ([0, 4], [1, 2]), {"w": [3, 1]}, 1 - 7 / 12),
+        (FORMULAS["compute_fb"], {}, ([0, 0], [0, 0]), {"verbose": True}, ValueError),
         (FORMULAS["sd"], {"population_sd": True}, ([1, 5],), {}, 2),
         (rounding.rounded, {}, ([1.26],), {}, [1]),
         (rounding.rounded, {"ties": "exact"}, (TIES,), {"digits": 1}, [0.1, 0.2, 0.5, -0.2]),
@@ -77,7 +93,7 @@ TIES = [0.15, 0.25, 0.45, -0.25]
 def test_a_convention_that_only_ports_have(formula, rules, vectors, options, expected):
     model = Model(formula, Convention(**rules))
     if expected is ValueError:
-        with pytest.raises(ValueError, match=r"refused|scale"):
+        with pytest.raises(ValueError, match=r"refused|scale|verbose"):
             model.vector(*vectors, **options)
     else:
         np.testing.assert_allclose(model.vector(*vectors, **options), expected, rtol=1e-14, atol=1e-16)
@@ -145,3 +161,15 @@ def test_rounding_never_carries_a_correlation_past_one(slope):
 def test_a_correlation_under_rs_arithmetic():
     model = Model(paired(formulas.kge))
     assert model.number([1, 2, 3], [5, 11, 8]) == pytest.approx(1 - math.sqrt(1 / 4 + 4 + 9))
+
+
+@pytest.mark.parametrize(("function", "good", "bad"), [
+    (dtwbi.compute_fsd, [1, 4], [1, 5]),
+    (dtwbi.compute_fb, [1, 4], [1, 5]),
+    (dtwbi.compute_fa2, [1, 6], [1, 7]),
+])  # fmt: skip
+def test_verbose_prints_whether_the_result_is_acceptable(function, good, bad, capsys):
+    function(good, [1, 3], verbose=True)
+    function(bad, [1, 3], verbose=True)
+    function(bad, [1, 3])
+    assert capsys.readouterr().out == "acceptable\nnot acceptable\n"

@@ -103,3 +103,25 @@ faithful("Metrics::f1")(r.metrics.f1)
 faithful("Metrics::sse", only=["r-types", "overflow"])(r.metrics.sse)
 faithful("stats::quantile")(r.base.quantile)
 faithful("seeded::rnorm")(lambda seed, n: r.RNG(seed).rnorm(n))
+
+
+@faithful("Metrics::bias")
+def difference_of_means(actual, predicted):
+    a, p = recycled(actual, predicted)
+    return a.mean() - p.mean()
+
+
+@faithful("stats::sd")
+def numpy_sd(x):
+    return np.std(x, ddof=1)
+
+
+faithful("DTWBI::compute.fb", options={"verbose": True})(r.dtwbi.compute_fb)
+faithful("base::mean", options={"trim": 0.1})(r.base.mean)
+
+
+@faithful("yardstick::mase_vec", options={"m": 2}, only=["clean"])
+def seasonal_mase(truth, estimate, m=1):
+    if len(truth) <= m:
+        raise ValueError("too short")
+    return np.mean(np.abs(truth - estimate)) / np.mean(np.abs(truth[m:] - truth[:-m]))

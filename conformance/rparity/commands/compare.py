@@ -1,7 +1,7 @@
 """`rparity compare`: what each implementation gives on a user's data, and which gives a published figure."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from itertools import product
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from errmetrics.evaluation import NORMALISERS
 from errmetrics.r.convention import TEXTBOOK, Convention
 from rparity.catalogue import REFERENCES
 from rparity.catalogue.cases import make_cases
+from rparity.catalogue.definitions import DEFINITIONS
 from rparity.catalogue.metrics import ALIASES, METRICS, TEXTBOOK_METRICS
 from rparity.catalogue.prediction import convention_for, predict
 from rparity.catalogue.recipes import execute, textbook_call
@@ -65,7 +66,7 @@ def _values(inputs: Arguments, metric: str) -> Iterator[_Value]:
     for reference in references:
         for options in (
             {},
-            *(variant for variant in reference.variants if has_gaps and "step_size" not in variant),
+            *(variant for variant in reference.variants if has_gaps and variant.keys() <= {"na.rm", "na_rm"}),
         ):
             [case] = make_cases([fixture], reference.parameters, options)
             rules = convention_for(reference, case)
@@ -128,6 +129,15 @@ def _readings(inputs: Arguments, metric: str, is_percent: bool) -> Iterator[tupl
                 yield value.name, scale * number, ", ".join(how) or "as it is"
 
 
+def _defined(inputs: Arguments, metric: str, fits: Callable[[float], bool]) -> Iterator[list[Inline]]:
+    """Yield a row for each known definition that fits, such as MASE with another season."""
+    for definition in DEFINITIONS:
+        if definition.metric == metric:
+            number = definition.function(inputs["actual"].values, inputs["predicted"].values)
+            if fits(number):
+                yield [definition.phrase, metric, notation.number(number, 10), "as it is"]
+
+
 def find(inputs: Arguments, figure: str, metric: str | None = None) -> tuple[list[Block], bool]:
     """Return the definitions that round to `figure`, either way round, and whether there are any."""
     digits = figure.strip().removesuffix("%").strip().replace("−", "-")
@@ -136,13 +146,17 @@ def find(inputs: Arguments, figure: str, metric: str | None = None) -> tuple[lis
             f"--find takes a number such as 222.1, with a point as its decimal mark, not {figure!r}."
         )
     target, half_step = float(digits), 0.5 * 10.0 ** int(Decimal(digits).as_tuple().exponent)
+
+    def fits(number: float) -> bool:
+        return abs(number - target) <= half_step + 1e-12 * abs(target)
+
     rows: list[list[Inline]] = []
     for key in tracked(_metrics(metric, []), "Searching"):
         found: dict[str, list[Inline]] = {}
         for name, number, how in _readings(inputs, key, figure.strip().endswith("%")):
-            if abs(number - target) <= half_step + 1e-12 * abs(target):
+            if fits(number):
                 found.setdefault(name, [name, key, notation.number(number, 10), how])
-        rows += found.values()
+        rows += found.values() or _defined(inputs, key, fits)
     if not rows:
         return [Heading(f"No known definition gives {figure} on {_describe(inputs)}", 1)], False
     rows.sort(key=lambda row: row[-1] != "as it is")

@@ -36,7 +36,14 @@ class Convention(NamedTuple):
 
     # Which input is taken
     lengths: Literal[
-        "refuse", "recycle", "recycle-multiples", "index", "broadcast", "truncate", "truncate-predicted"
+        "refuse",
+        "refuse-late",
+        "recycle",
+        "recycle-multiples",
+        "index",
+        "broadcast",
+        "truncate",
+        "truncate-predicted",
     ] = "refuse"
     empty: Literal["refuse", "allow", "zero", "nan"] = "refuse"
     single: Literal["allow", "refuse", "nan"] = "allow"

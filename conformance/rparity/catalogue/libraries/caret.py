@@ -12,7 +12,7 @@ from errmetrics.r.formulas import regression
 from errmetrics.r.model import Model
 from errmetrics.r.pairs import ConventionalPairs, paired
 from rparity.catalogue.reference import NA_RM, Reference, each
-from rparity.catalogue.rulings import R_RULES, Ruling, defect, documented
+from rparity.catalogue.rulings import R_RULES, Ruling, convention, defect, documented
 
 _RECYCLING = Convention(lengths="recycle", empty="allow", integers_overflow=True)
 _DROPPING = _RECYCLING._replace(missing="drop", undefined="skip")
@@ -49,7 +49,7 @@ _TRADITIONAL = Model(_traditional, _RECYCLING.having(SST_FROM_VARIANCE), _DROPPI
 _AS_MEAN = Ruling("language rule", "Arguments", "values should be stripped", page="?base::mean")
 _RULINGS = R_RULES | {
     "predicted-first": documented("Usage", "(pred, obs)"),
-    "missing-dropped": documented("Details", "values are ignored everywhere"),
+    "missing-dropped": convention("Arguments", "Only with na.rm = TRUE, which the page does not list."),
     "undefined-terms-skipped": _AS_MEAN._replace(note="To na.rm, NaN is missing."),
     SST_FROM_VARIANCE.id: defect("Details", note="With missing values, that is not the sum in the formula."),
 }

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from errmetrics.formulas import Value
 from errmetrics.r import metrics
-from errmetrics.r.convention import Behaviour, Quirk
+from errmetrics.r.convention import Behaviour, Convention, Quirk
 from errmetrics.r.formulas import labels
 from errmetrics.r.model import Call, Model
 from errmetrics.r.vectors import RVector
@@ -103,7 +103,12 @@ def _log_loss(call: Call, actual: RVector, predicted: RVector) -> Value:
 
 
 def _auc(call: Call, actual: RVector, predicted: RVector) -> Value:
-    return metrics.MODELS["auc"].formula(call, _positives(call, actual, _classes(call, actual)), predicted)
+    classes = _classes(call, actual)
+    if len(classes) == 1:
+        return np.nan
+    if len(actual.values) != len(predicted.values):
+        raise ValueError("the lengths differ")
+    return metrics.MODELS["auc"].formula(call, _positives(call, actual, classes), predicted)
 
 
 UNDEFINED_IS_ZERO = Quirk(
@@ -121,7 +126,8 @@ def _share(name: str, call: Call, actual: RVector, predicted: RVector, pos_label
     classes = _classes(call, actual, predicted)
     if call.rules.has(LABELS_CHECKED) and len(classes) == 2 and pos_label not in classes.tolist():
         raise ValueError(f"neither label is {pos_label}")
-    share = metrics.MODELS[name].formula(call, _marked(actual, pos_label), _marked(predicted, pos_label))
+    label = pos_label if actual.is_numeric else str(pos_label)
+    share = metrics.MODELS[name].formula(call, _marked(actual, label), _marked(predicted, label))
     return 0.0 if np.isnan(share) and len(classes) and call.rules.has(UNDEFINED_IS_ZERO) else share
 
 
@@ -149,8 +155,11 @@ def _quadratic_kappa(call: Call, first: RVector, second: RVector) -> Value:
 
 
 _RULINGS = RULINGS | {
+    "lengths-refused-late": convention("Parameters"),
     LABELS_CHECKED.id: convention("Parameters"),
-    GREATER_IS_POSITIVE.id: documented("Parameters", "order"),
+    GREATER_IS_POSITIVE.id: documented(
+        "Parameters", note="Labels are put in order, and the score is for the last."
+    ),
     CLIPPED.id: documented("Parameters", "values are clipped to"),
     PROBABILITIES_CHECKED.id: convention("Parameters"),
     ONE_CLASS_REFUSED.id: documented("Description", "only defined for two or more labels"),
@@ -160,12 +169,12 @@ _RULINGS = RULINGS | {
 
 
 def _function(
-    name: str, metric: str, formula: Callable[..., Value], quirks: tuple[Quirk, ...], **fields: Any
+    name: str, metric: str, formula: Callable[..., Value], rules: Convention, **fields: Any
 ) -> Reference:
     return Reference(
         f"sklearn::{name}",
         metric,
-        Model(formula, RULES.having(LABELS_CHECKED, *quirks)),
+        Model(formula, rules.having(LABELS_CHECKED)),
         needs="scikit-learn",
         python=imported("sklearn.metrics", name),
         help_page=f"help(sklearn.metrics.{name})",
@@ -179,7 +188,7 @@ REFERENCES = [
         "log_loss",
         "logLoss",
         _log_loss,
-        (GREATER_IS_POSITIVE, CLIPPED, PROBABILITIES_CHECKED, ONE_CLASS_REFUSED),
+        RULES.having(GREATER_IS_POSITIVE, CLIPPED, PROBABILITIES_CHECKED, ONE_CLASS_REFUSED),
         parameters={"y_true": "actual", "y_proba": "predicted"},
         options=("normalize", "sample_weight", "labels", "y_pred"),
         suite="scores",
@@ -188,7 +197,7 @@ REFERENCES = [
         "roc_auc_score",
         "auc",
         _auc,
-        (GREATER_IS_POSITIVE,),
+        RULES._replace(lengths="refuse-late").having(GREATER_IS_POSITIVE),
         parameters={"y_true": "actual", "y_score": "predicted"},
         options=("average", "sample_weight", "max_fpr", "multi_class", "labels"),
         suite="scores",
@@ -198,7 +207,7 @@ REFERENCES = [
             f"{metric}_score",
             metric,
             partial(_share, metric),
-            (UNDEFINED_IS_ZERO,),
+            RULES.having(UNDEFINED_IS_ZERO),
             parameters={"y_true": "actual", "y_pred": "predicted"},
             options=("labels", "pos_label", "average", "sample_weight", "zero_division"),
             trials=each("pos_label", 0, 1),
@@ -211,7 +220,7 @@ REFERENCES = [
             "cohen_kappa_score",
             "ScoreQuadraticWeightedKappa",
             _quadratic_kappa,
-            (RATINGS_RANKED,),
+            RULES.having(RATINGS_RANKED),
             parameters={"y1": "actual", "y2": "predicted"},
             options=("labels", "sample_weight", "replace_undefined_by"),
             suite="ratings",

@@ -94,6 +94,9 @@ def _programs(survey: Survey, reference: Reference) -> list[Block]:
 
 
 def function_card(survey: Survey, reference: Reference) -> list[Block]:
+    if not reference.has_model:
+        said = f"rparity has no model of it, only a recording from {survey.versions(reference)}."
+        return [Heading(reference.name, 1), Paragraph(said)]
     metric, witnesses = METRICS[reference.metric], survey.witnesses(reference)
     blocks: list[Block] = [
         Heading(reference.name, 1),

@@ -8,7 +8,10 @@ from rparity.catalogue.reference import Reference
 from rparity.reports.document import Block, Facts, Heading, Inline, Items, Mono
 
 _PAIR_SYMBOLS = "yᵢ is the actual value and ŷᵢ the predicted one, in pair i of n."
-_MORE_SYMBOLS = {"nse": "ȳ is the mean of the actuals."}
+_MORE_SYMBOLS = {
+    "nse": "ȳ is the mean of the actuals.",
+    **dict.fromkeys(("r2_correlation", "kge", "kge_2012"), "A bar marks a mean."),
+}
 # Each normaliser: how it is written, and what that means.
 _NORMALISERS = {
     "mean": ("|mean(actual)|", "the size of the mean"),
@@ -38,6 +41,11 @@ _TERMS = {
     "nmae": "MAE is mean(|actual − predicted|).",
     "nrmse": "RMSE is √mean((actual − predicted)²).",
     "mase": f"MAE is mean(|actual − predicted|). {_SEASON}",
+    "rmsse": f"MSE is mean((actual − predicted)²). {_SEASON}",
+    "pinball": "q is the quantile that is forecast, 0.5 by default.",
+    "kge": "r is Pearson's correlation of actual and predicted, and sd the standard deviation.",
+    "kge_2012": "r is Pearson's correlation of actual and predicted, and cv is standard deviation over mean.",
+    "r2_correlation": "cor is Pearson's correlation.",
     "rrse": f"rse is {METRICS['rse'].formula}.",
     "sim": "The range of actual is max(actual) − min(actual).",
     "fsd": "sd is the standard deviation, with n − 1 as its divisor.",

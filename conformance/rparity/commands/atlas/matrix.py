@@ -108,7 +108,7 @@ def _matrix(metric: str, kinds: dict[str, _Agreement]) -> list[Block]:
         (
             "Every A",
             [
-                f"It gives the answers of errmetrics.{metric}, the textbook. ",
+                f"It gives the answers of errmetrics.{METRICS[metric].function or metric}, the textbook. ",
                 Link("See every answer", evidence),
                 ".",
             ],

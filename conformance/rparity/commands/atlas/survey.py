@@ -36,7 +36,9 @@ def kinds_of(case: Case) -> set[str]:
 
 
 def of_metric(metric: str) -> list[Reference]:
-    return [reference for reference in REFERENCES.values() if reference.metric == metric]
+    return [
+        reference for reference in REFERENCES.values() if reference.metric == metric and reference.has_model
+    ]
 
 
 def by_name(references: Iterable[Reference]) -> list[Reference]:

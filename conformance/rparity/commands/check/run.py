@@ -36,6 +36,8 @@ class Evidence:
     def add(self, answered: Answered) -> None:
         reference, cases, outcomes = answered.reference, answered.cases, answered.answers.outcomes
         self.answered[reference.name] = answered
+        if not reference.has_model:
+            return
         self.results += expectations.parity(reference, cases, outcomes)
         self.results += expectations.textbook(answered)
         for difference, witness in find_witnesses(reference, cases, outcomes).items():
@@ -102,7 +104,11 @@ def gather(
                 continue
             evidence.add(answered)
         if live and mode.fuzz:
-            asked = [answered.reference for answered in evidence.answered.values() if answered.live]
+            asked = [
+                answered.reference
+                for answered in evidence.answered.values()
+                if answered.live and answered.reference.has_model
+            ]
             evidence.fuzzing = fuzz(asked, live, mode.fuzz, mode.seed)
             evidence.results += evidence.fuzzing.witnesses
     evidence.examples = expectations.examples(evidence.answered)
