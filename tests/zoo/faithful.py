@@ -113,7 +113,7 @@ def difference_of_means(actual, predicted):
 
 @faithful("stats::sd")
 def numpy_sd(x):
-    return np.std(x, ddof=1)
+    return np.std(np.asarray(x, dtype=float), ddof=1)
 
 
 faithful("DTWBI::compute.fb", options={"verbose": True})(r.dtwbi.compute_fb)
