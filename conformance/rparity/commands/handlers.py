@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rparity.commands.arguments import VERIFY_SETTINGS
-from rparity.commands.output import Page
+from rparity.commands.output import Page, print_lines
 
 if TYPE_CHECKING:
     from rparity.oracles.mode import Mode
@@ -81,8 +81,14 @@ def compare(given: Namespace) -> Page:
 
 def capture(given: Namespace) -> list[str]:
     from rparity.commands.capture import capture
+    from rparity_fixtures import CouldNotCheck
 
-    return capture(given.script, given.function, given.args, given.output, given.r_library, given.timeout)
+    summary = capture(given.script, given.function, given.args, given.output, given.r_library, given.timeout)
+    if summary.shortfalls:
+        if summary.lines:
+            print_lines(summary.lines)
+        raise CouldNotCheck(" ".join(summary.shortfalls))
+    return summary.lines
 
 
 def record(given: Namespace) -> list[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from rparity_fixtures import CouldNotCheck, Fixture, Outcome, read_fixtures, write_fixtures
+from rparity_fixtures import CouldNotCheck, Fixture, Outcome, input_hash, read_fixtures, write_fixtures
 from rparity_fixtures.files import read_cases, write_cases
 from rparity_reference.recording import Entry, Header, Recording
 
@@ -56,11 +56,25 @@ def read_captured(path: Path) -> Captured:
     """Read any fixture file, with what `capture` left beside it."""
     dropped = [sentence for sentences in _read_drops(path).values() for sentence in sentences]
     fixtures = [] if dropped and not path.exists() else read_fixtures(path)
-    return Captured(fixtures, list(_read_results(path).values()), dropped)
+    # A result is tied to its fixture by id, since version 1 hashed the two differently if they held an NA.
+    inputs = {fixture.id: fixture.inputs for fixture in fixtures}
+    results = []
+    for id_, (hash_, outcome) in _read_results(path).items():
+        if (arguments := inputs.get(fixture_id(_script_of(id_), hash_))) is not None:
+            results.append((input_hash(arguments), outcome))
+    return Captured(fixtures, results, dropped)
+
+
+def fixture_id(script: str, hash_: str) -> str:
+    return f"{script}/{hash_[:10]}"
+
+
+def _script_of(id_: str) -> str:
+    return id_.rpartition("/")[0]
 
 
 def _of_others(by_id: Mapping[str, _Item], script: str) -> dict[str, _Item]:
-    return {id_: item for id_, item in by_id.items() if id_.rpartition("/")[0] != script}
+    return {id_: item for id_, item in by_id.items() if _script_of(id_) != script}
 
 
 def write_captured(path: Path, header: Header, script: str, captured: Captured, replace: bool) -> None:
@@ -93,7 +107,7 @@ def write_captured(path: Path, header: Header, script: str, captured: Captured, 
 def _result_entries(script: str, results: Sequence[tuple[str, Outcome]]) -> dict[str, Entry]:
     """One input can have several results, if the function reads more than its arguments."""
     return {
-        f"{script}/{input_[:10]}-{outcome.value.digest[:4].hex()}": Entry(input_, outcome)
+        f"{fixture_id(script, input_)}-{outcome.value.digest[:4].hex()}": Entry(input_, outcome)
         for input_, outcome in results
     }
 
