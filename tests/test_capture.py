@@ -1,4 +1,4 @@
-"""`rparity capture` keeps every call that it can, remembers the rest, and changes nothing that a script does."""
+"""`rparity capture` keeps the calls that it can, remembers the rest, and changes nothing in a script's run."""
 
 import shutil
 import subprocess
@@ -8,7 +8,8 @@ import pytest
 
 from rparity.inputs.captured import has_captures, read_captured
 from rparity_fixtures import CouldNotCheck, input_hash
-from rparity_reference.session import RFunction, RSession, find_r_home
+from rparity_reference.installation import find_r_home
+from rparity_reference.session import RFunction, RSession
 
 pytestmark = pytest.mark.needs("R")
 
@@ -50,7 +51,9 @@ def results(name="s.R--f"):
 
 def rscript(*arguments):
     program = find_r_home() / "bin" / "Rscript"
-    return subprocess.run([program, "--vanilla", *arguments], capture_output=True, text=True, check=True).stdout
+    return subprocess.run(
+        [program, "--vanilla", *arguments], capture_output=True, text=True, check=True
+    ).stdout
 
 
 VALUES = [
@@ -79,9 +82,16 @@ VALUES = [
 )
 def test_any_value_goes_back_to_r_as_it_was(capture, values):
     listed = f"list({', '.join(values)})"
-    assert capture(f"f <- function(x, i) if (i > 0) x; v <- {listed}; for (i in seq_along(v)) f(v[[i]], i)").status == 0
+    assert (
+        capture(
+            f"f <- function(x, i) if (i > 0) x; v <- {listed}; for (i in seq_along(v)) f(v[[i]], i)"
+        ).status
+        == 0
+    )
     captured = kept()
-    same = RFunction("same", code=f"function(x, i) identical(x, `attr<-`({listed}[[i]], '.internal.selfref', NULL))")
+    same = RFunction(
+        "same", code=f"function(x, i) identical(x, `attr<-`({listed}[[i]], '.internal.selfref', NULL))"
+    )
     with RSession() as session:
         answers = session.answer(same, [fixture.inputs for fixture in captured.fixtures])
         assert [answer.error or answer.values for answer in answers] == [(1,)] * len(values)
@@ -120,7 +130,10 @@ def test_what_goes_wrong_for_one_call_loses_no_other(capture):
     )
     assert "failed before the argument `x` had a value" in kept("s.R--h").dropped[0]
     assert (calls("s.R--g"), len(kept("s.R--g").dropped)) == ([], 1)
-    assert [has_captures(Path(f"parity/captured/s.R--{name}.json")) for name in ("g", "unused")] == [True, False]
+    assert [has_captures(Path(f"parity/captured/s.R--{name}.json")) for name in ("g", "unused")] == [
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -246,7 +259,7 @@ def test_a_table_that_is_changed_in_place_is_kept_as_it_came(capture):
         'e <- new.env(); sys.source("m.R", e); e$f(1); attach(e); f(2); f(3)',
         '{ eval(parse("m.R")); f(1); rm(list = ls()); source("m.R", keep.source = TRUE); f(2); f(3) }',
         'source("m.R"); for (x in 1:3) { closeAllConnections(); setwd(tempdir()); f(x) }',
-        'source("m.R"); f(1); parallel::mclapply(2:3, f, mc.cores = if (.Platform$OS.type == "unix") 2 else 1)',
+        'source("m.R"); f(1); parallel::mclapply(2:3, f, mc.cores = 1 + (.Platform$OS.type == "unix"))',
     ],
 )
 def test_a_function_is_seen_however_it_is_loaded_and_called(capture, script):
@@ -311,10 +324,10 @@ def test_calls_inside_packages_and_their_tests_are_seen(capture):
 
 
 def test_a_function_of_rs_own_is_seen_and_rparitys_use_of_it_is_not(capture):
-    ran = capture("sd(1:3); stats::mad(1:3); startsWith('a', 'b')", "stats::var mad base::startsWith")
+    ran = capture("sd(1:3); mad(1:3); x <- serialize(1, NULL)", "stats::var mad base::serialize")
     assert ran.status == 0, ran.output
     assert (calls("stats--var"), calls("stats--mad")) == (["na.rm=0 x=1,2,3"], ["x=1,2,3"])
-    assert "base::startsWith: 1 call," in ran.text
+    assert "base::serialize: 1 call," in ran.text
 
 
 def test_scripts_add_up_and_each_replaces_its_own(rparity):
@@ -322,7 +335,11 @@ def test_scripts_add_up_and_each_replaces_its_own(rparity):
     assert [rparity(f"capture {script} --function f").status for script in ("a.R", "b.R")] == [2, 0]
     write({"b.R": "source('m.R'); f(3)"})
     rparity("capture b.R --function f")
-    assert (calls("m.R--f"), results("m.R--f"), len(kept("m.R--f").dropped)) == (["x=1", "x=3"], [(1,), (3,)], 1)
+    assert (calls("m.R--f"), results("m.R--f"), len(kept("m.R--f").dropped)) == (
+        ["x=1", "x=3"],
+        [(1,), (3,)],
+        1,
+    )
 
 
 def test_captures_of_format_version_1_open_whole_and_add_up(capture, project):

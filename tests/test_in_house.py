@@ -1,7 +1,5 @@
-"""Any R function as the reference: recording, replay, staleness, capture and fuzzing."""
+"""Any R function as the reference: recording, replay, staleness and fuzzing."""
 
-import json
-import subprocess
 from pathlib import Path
 
 import pandas as pd
@@ -179,57 +177,6 @@ def test_fuzzing_keeps_what_it_finds_as_a_fixture(rparity, without_r):
     assert (rparity(command).status, rparity(ERR).status) == (1, 0)
 
 
-SCRIPT = """
-rm(list = ls())
-source("legacy.R")
-secret <- c(4.125, NA, 9)
-main <- function() {
-  for (shift in c(1, 1, 2)) weighted(secret, secret + shift, w = c(1, 2, 3), na.rm = TRUE)
-  try(weighted(secret, data.frame(x = 1:3), 1), silent = TRUE)
-  writeLines(format(stats::mad(1:5)), commandArgs(TRUE)[1])
-}
-main()
-quit(save = "no")
-stop("never reached")
-"""
-
-
-@pytest.mark.needs("program:git")
-def test_captured_calls_become_cases_that_git_ignores(rparity, without_r):
-    Path("script.R").write_text(SCRIPT)
-    ran = rparity("capture script.R --function weighted stats::mad --args out.txt")
-    assert ran.status == 0
-    assert "legacy.R:weighted: 4 calls, kept as 2 cases" in ran.text
-    assert "NOT kept: 1 call whose 'sim' is not a plain vector" in ran.text
-    assert "stats::mad: 1 call" in ran.text
-    assert Path("out.txt").read_text() == "1.4826\n"
-    command = "verify ports.py:weighted --against legacy.R:weighted --format json"
-    assert rparity(f"{command} --live").status == 0
-    without_r()
-    [report] = json.loads(rparity(command).output)["reports"]
-    assert [(result["group"], result["status"]) for result in report["results"]] == [
-        ("your data", "match")
-    ] * 2
-    subprocess.run(["git", "init", "-q"], check=True)
-    assert subprocess.run(["git", "status", "-s", "parity"], capture_output=True, check=True).stdout == b""
-
-
-@pytest.mark.parametrize(
-    ("script", "cause"),
-    [
-        ("f <- function(x) x", "never called f"),
-        ("f <- function(x) x; f(1); stop('oops')", "oops"),
-        ("quit(status = 3)", "status 3"),
-    ],
-)
-def test_a_capture_that_fails_keeps_nothing(rparity, script, cause):
-    Path("script.R").write_text(script)
-    ran = rparity("capture script.R --function f")
-    assert ran.status == 2
-    assert cause in ran.text
-    assert not Path("parity").exists()
-
-
 def write(files):
     for name, text in files.items():
         Path(name).parent.mkdir(exist_ok=True)
@@ -322,37 +269,6 @@ def test_fuzzing_counts_only_what_it_ran(rparity):
 def test_own_data_on_which_r_only_stops_is_no_evidence(rparity):
     write({"constants.R": "SCALE <- 1", "data.csv": "y,f\nNA,1\n"})
     assert "any of your own cases" in rparity(f"{ERR} --live --data data.csv --actual y --predicted f").text
-
-
-def test_captures_add_up_and_must_reproduce_what_the_script_got(rparity):
-    source = 'source("legacy.R", keep.source = FALSE); '
-    write({"a.R": source + "err(c(1, 2), c(2, 2))", "b.R": source + "err(c(1, 3), c(2, 2))"})
-    for script in ("a.R", "b.R", "b.R"):
-        assert rparity(f"capture {script} --function err").status == 0
-    assert "your data: all 2 agree" in rparity(f"{ERR} --live").text
-    write({"all.R": source, "b.R": source + "SCALE <- 100; err(c(1, 2), c(2, 2))"})
-    assert (
-        "the calls captured in legacy.R--err.json" in rparity(f"{ERR.replace('legacy', 'all')} --live").text
-    )
-    rparity("capture b.R --function err")
-    ran = rparity(f"{ERR} --live")
-    assert ran.status == 2
-    assert "the script got 50, but legacy.R:err alone gives 0.5" in ran.text
-
-
-def test_a_captured_generic_with_a_null_argument(rparity):
-    generic = (
-        'f <- function(obs, sim, w = NULL, ...) UseMethod("f"); f.default <- function(obs, ...) sum(obs)'
-    )
-    write(
-        {
-            "m.R": generic,
-            "s.R": 'source("m.R"); f(c(1, 2), c(3, 4), NULL)',
-            "p.py": "def f(obs, sim): return sum(obs)",
-        }
-    )
-    assert "1 call, kept as 1 case" in rparity("capture s.R --function f").text
-    assert rparity("verify p.py:f --against m.R:f --live --only captured").status == 0
 
 
 def test_forms_alone_are_recorded_and_replayed(rparity):

@@ -41,7 +41,9 @@ def _meant_by(request: RFunction, run: Run) -> dict[RFunction, Watched]:
     }
     called = {function: watched for function, watched in namesakes.items() if watched.count or watched.unseen}
     if called:
-        return {function: watched for function, watched in called.items() if not watched.is_internal} or called
+        return {
+            function: watched for function, watched in called.items() if not watched.is_internal
+        } or called
     if not (run.failure or run.unseen):
         return {}
     if request.package:
@@ -136,7 +138,7 @@ def capture(
     requests = [_requested(name) for name in dict.fromkeys(functions)]
     root = project_root(Path())
     script_name = path_in_project(script.resolve(), root)
-    with RSession(library, quiet=False) as session:
+    with RSession(library, quiet=False, project=root) as session:
         runtime = session.runtime()
         run = run_script(session, script, requests, arguments, timeout)
 
