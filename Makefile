@@ -47,7 +47,7 @@ docs: .conda/installed
 # Without R, on the oldest Python and the oldest main libraries that pyproject.toml allows.
 test-oldest:
 	test -d .conda-oldest || $(CREATE) "$(ENV)-oldest" \
-		python=3.11 numpy=2.0 pandas=2.2 pyarrow=16 msgspec=0.20 python-calamine cloudpickle psutil jinja2 latex2mathml tqdm \
+		python=3.11 numpy=2.0 pandas=2.2 pyarrow=16 msgspec=0.20 python-calamine rdata cloudpickle psutil jinja2 latex2mathml tqdm \
 		pip hatchling python-build pytest pytest-xdist hypothesis openpyxl
 	.conda-oldest/bin/python $(PIP_INSTALL) --force-reinstall .
 	.conda-oldest/bin/python -m pip check

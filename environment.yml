@@ -19,6 +19,8 @@ dependencies:
   - pandas>=2.2
   - pyarrow
   - python-calamine
+  - openpyxl
+  - rdata
   - msgspec
   - cloudpickle
   - psutil
@@ -38,7 +40,6 @@ dependencies:
   - pytest-xdist
   - hypothesis
   - markdown-it-py
-  - openpyxl
   - ruff
   - mypy
   - pandas-stubs

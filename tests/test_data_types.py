@@ -1,5 +1,7 @@
 """Whole tables, and columns that are not numbers."""
 
+import gzip
+import subprocess
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from pathlib import Path
@@ -13,6 +15,7 @@ from pyarrow import parquet
 from rparity.inputs.tables.table import read_table
 from rparity_fixtures import CouldNotCheck, RValue
 from rparity_fixtures.classes import dates, factor, text, times
+from rparity_reference.session import find_r_home
 
 pytestmark = pytest.mark.usefixtures("project")
 
@@ -55,6 +58,7 @@ def column(*cells):
         "Scores,,,,,\nMade on,2024-01-01,,,,\n" + CLEAN,
         CLEAN.replace(",", ";").replace("1.5", "1,5"),
         CLEAN.replace(",", "\t"),
+        "Scores, final\n" + CLEAN.replace(",", "   "),
         CLEAN.replace("\n", ",\n"),
     ],
 )
@@ -124,6 +128,7 @@ def test_a_workbook_keeps_dates():
         ["None", date(2024, 1, 31), None, None, "9", -3],
     ):
         book.active.append(row)
+    book.create_sheet("Read me", 0).append(["About these data"])
     book.save("data.xlsx")
     assert whole("data.xlsx") == EXPECTED
 
@@ -153,3 +158,55 @@ def test_typed_formats_keep_their_types(name, write):
     write(pa.table({key: stored for key, (stored, _) in pairs.items()}), name)
     assert whole(name) == {key: expected for key, (_, expected) in pairs.items()}
     assert whole(name, wanted=["count"], numeric=["count"])["count"] == RValue.of([3, None])
+
+
+def test_row_numbers_are_left_out_and_row_names_kept():
+    assert list(whole("data.csv", '"","obs"\n"1",5\n"2",7\n')) == ["obs"]
+    assert whole("data.csv", '"obs"\n"Oslo" 5\n"Rome" 7\n')["X"] == text(["Oslo", "Rome"])
+
+
+FRAME = """
+d <- data.frame(
+  site = factor(c("a", NA, "z"), c("z", "a", "unused")), day = as.Date("2024-01-02") + c(0, NA, 1),
+  at = as.POSIXct("2024-01-02 04:04:05.25", "Europe/Oslo"), falling = 3:1, count = c(3L, NA, -3L),
+  obs = c(NaN, NA, 0.1), ok = c(TRUE, NA, FALSE), name = c(iconv("\\u00e9", "UTF-8", "latin1"), NA, "NA"),
+  code = as.character(c(1e5, NA, 1 / 3)), id = as.character(c(100000L, 7L, NA))
+)
+other <- data.frame(obs = 1)
+helper <- function(x) x + 1
+saveRDS(d, "data.rds")
+saveRDS(d, "xz.rds", compress = "xz", version = 2)
+saveRDS(list(1), "list.rds")
+save(helper, other, d, file = "data.RData")
+"""
+
+
+@pytest.mark.needs("R")
+def test_rs_own_files_keep_their_types():
+    Path("write.R").write_text(FRAME)
+    subprocess.run([Path(find_r_home(), "bin", "Rscript"), "write.R"], check=True)
+    expected = {
+        "site": factor([2, None, 1], ["z", "a", "unused"]),
+        "day": dates([19724, None, 19725]),
+        "at": times([1704164645.25] * 3, "Europe/Oslo"),
+        "falling": RValue.of([3, 2, 1], "integer"),
+        "count": RValue.of([3, None, -3], "integer"),
+        "obs": RValue.of([float("nan"), None, 0.1]),
+        "ok": RValue.of([True, None, False], "logical"),
+        "name": text(["é", None, "NA"]),
+        "code": text(["1e+05", None, "0.333333333333333"]),
+        "id": text(["100000", "7", None]),
+    }
+    assert whole("data.rds") == whole("xz.rds") == expected
+    assert whole("data.RData", wanted=["site"]) == whole("data.RData", sheet="d") == expected
+    for by, names in (("site", ["a", "NA", "z"]), ("day", ["2024-01-02", "NA", "2024-01-03"])):
+        groups = read_table(Path("data.rds"), ["count"], numeric=["count"], by=by).groups
+        assert groups == {
+            name: {"count": RValue.of([n])} for name, n in zip(names, [3, None, -3], strict=True)
+        }
+    Path("cut.rds").write_bytes(gzip.decompress(Path("data.rds").read_bytes())[:200])
+    for name, cause in (("data.RData", "--sheet"), ("list.rds", "no data frame"), ("cut.rds", "damaged")):
+        with pytest.raises(CouldNotCheck, match=cause):
+            whole(name)
+    with pytest.raises(CouldNotCheck, match="column 'site' has 'a' in data row 1"):
+        whole("data.rds", wanted=["site"], numeric=["site"])

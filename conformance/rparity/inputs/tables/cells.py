@@ -1,9 +1,6 @@
 """Turn the cells of a text file or a workbook into typed columns."""
 
-import re
-from collections.abc import Iterable
-from functools import reduce
-from typing import Any, NamedTuple
+from typing import Any
 
 import pyarrow as pa
 from pyarrow import compute
@@ -11,52 +8,57 @@ from pyarrow import compute
 from rparity.core.notation import counted
 from rparity.inputs.tables.columns import Columns
 from rparity.inputs.tables.groups import labels
-from rparity.inputs.tables.header import Selection
-from rparity.inputs.tables.kinds import holds_numbers, read_other
-from rparity.inputs.tables.limits import check_rows
-from rparity.inputs.tables.numbers import Numbers
+from rparity.inputs.tables.kinds import holds_numbers, read_other, refuse_strays
+from rparity.inputs.tables.numbers import Numbers, are_numbers, tidied
+from rparity.inputs.tables.rows import Rows, Sheet, Skipped
+from rparity.inputs.tables.totals import find_totals
 from rparity_fixtures import CouldNotCheck, RValue
 
-_FOOTER_ROWS = 3
-_SUMMARY = re.compile(r"(?is)(grand |sub)?totals?\b.*|all|sum|mean|average|(source|note)s?:.*")
+
+def _count_observations(rows: Rows, numbers: list[Any], skipped: Skipped) -> int:
+    """Leave out closing totals, and the empty rows that set them apart."""
+    if not (totals := find_totals(numbers, rows.last)):
+        return rows.count
+    count = max(place for place in rows.last if place < totals[0]) + 1
+    spacers = rows.count - count - len(totals)
+    skipped.totals = [place + 1 for place in totals]
+    skipped.empty += spacers
+    rows.empty -= spacers
+    return count
 
 
-class Sheet(NamedTuple):
-    selection: Selection
-    batches: Iterable[Any]  # The rows below the header, with every column as text.
-    commas_are_usual: bool = False
-
-
-def _refuse_summaries(table: Any, grouping: int | None) -> None:
-    """Refuse totals or notes among the last rows, unless the label is that of a real group or series."""
-    for place, column in enumerate(table.columns):
-        for label in column[-_FOOTER_ROWS:].to_pylist():
-            if _SUMMARY.fullmatch(label.strip()):
-                rows = compute.equal(column, label).to_numpy().nonzero()[0]
-                if len(rows) == 1 or not (place == grouping or rows[-1] - rows[-2] == 1):
-                    raise CouldNotCheck(
-                        f"data row {rows[-1] + 1} is labelled {label!r}, and so may be no observation. "
-                        "Delete or rename it."
-                    )
-
-
-def read_cells(sheet: Sheet, decimal: str | None, notes: list[str]) -> Columns:
-    selection, table = sheet.selection, pa.Table.from_batches(sheet.batches)
-    count = len(table)
-    filled = (compute.not_equal(compute.utf8_trim_whitespace(column), "") for column in table.columns)
-    table = table.filter(reduce(compute.or_, filled))
-    if not len(table):
+def read_cells(sheet: Sheet, decimal: str | None, skipped: Skipped, notes: list[str]) -> Columns:
+    """Columns that must be numbers are converted batch by batch. The others wait as text for their types."""
+    selection, titles = sheet.selection, sheet.selection.titles
+    numbers, rows = Numbers(decimal, sheet.commas_are_usual), Rows(sheet, skipped)
+    chunks: dict[int, list[Any]] = {place: [] for place in titles if place not in selection.numeric}
+    groups = []
+    for batch in rows:
+        for place in sorted(selection.numeric):
+            numbers.add(titles[place], batch[place], rows.count - len(batch))
+        for place, column in chunks.items():
+            column += batch[place].chunks
+        if selection.by is not None:
+            groups += labels(batch[selection.by]).chunks
+    if not rows.last:
         raise CouldNotCheck("there are no rows below the header.")
-    if len(table) < count:
-        notes.append(f"Skipped {counted(count - len(table), 'empty row')}.")
-    check_rows(len(table))
-    _refuse_summaries(table, selection.by)
-    numbers, values = Numbers(decimal, sheet.commas_are_usual), {}
-    for place, name in selection.titles.items():
-        if place in selection.numeric or holds_numbers(table[place]):
-            numbers.add(name, table[place])
+
+    texts = {place: pa.chunked_array(chunks.pop(place), pa.string()) for place in list(chunks)}
+    fitting = {}
+    for place, column in texts.items():
+        if holds_numbers(column):  # A stray word may yet prove to be the label of a total.
+            fitting[place] = are_numbers(tidied(column))
+            numbers.add(titles[place], compute.if_else(fitting[place], column, ""))
+    parsed = numbers.finish()
+    count = _count_observations(rows, list(parsed.values()), skipped)
+
+    values = {selection.places[name]: RValue.of(column[:count]) for name, column in parsed.items()}
+    for place, column in texts.items():
+        if place in fitting:
+            refuse_strays(titles[place], column, fitting[place][:count], "numbers")
         else:
-            values[place] = read_other(name, table[place], notes)
-    values |= {selection.places[name]: RValue.of(column) for name, column in numbers.finish().items()}
-    groups = [] if selection.by is None else labels(table[selection.by]).chunks
-    return Columns(selection, values, groups, len(table))
+            values[place] = read_other(titles[place], column[:count], notes)
+    notes += skipped.sentences()
+    if rows.empty:
+        notes.append(f"Read {counted(rows.empty, 'row')} of empty cells as missing values, as R does.")
+    return Columns(selection, values, groups, count)

@@ -1,117 +1,148 @@
-"""CSV and TSV, with any usual separator."""
+"""CSV, TSV and other text, read a block of lines at a time."""
 
-import csv
 import itertools
-from pathlib import Path
-from typing import Any
+import re
+from collections.abc import Iterator
+from typing import IO, Any
 
 import pyarrow as pa
 from pyarrow import compute
 from pyarrow import csv as arrow_csv
 
 from rparity.core.notation import one_line
-from rparity.inputs.tables.cells import Sheet
-from rparity.inputs.tables.header import ROWS_SEARCHED, Request, find_header, no_header, select
+from rparity.inputs.tables.dates import DATE_PATTERN
+from rparity.inputs.tables.header import ROWS_SEARCHED, Request, is_value, select, with_every_name
+from rparity.inputs.tables.layout import Layout, find_layout
+from rparity.inputs.tables.numbers import MISSING
+from rparity.inputs.tables.rows import Sheet, Skipped
 from rparity_fixtures import CouldNotCheck
 
-_SEPARATORS = ",\t;| "
 _LONGEST_LINE = 1_000_000
+_BLOCK = 2**21
+_MOST_LINES_IN_A_CELL = 1000
 
 
-def _records(lines: list[str], separator: str) -> list[tuple[int, list[str]]]:
-    """Return each record with the number of the line on which it ends."""
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ")
-    try:
-        return [(reader.line_num, row) for row in reader]
-    except csv.Error:
-        return []
+def _lines(file: IO[str], count: int) -> Iterator[str]:
+    for line in itertools.islice(iter(lambda: file.readline(_LONGEST_LINE), ""), count):
+        if "\0" in line:
+            raise UnicodeError
+        if len(line) == _LONGEST_LINE:
+            raise CouldNotCheck(f"it has a line of {_LONGEST_LINE:,} characters or more.")
+        yield line
 
 
-def read_delimited(path: Path, request: Request) -> Sheet:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        lines = list(itertools.islice(iter(lambda: file.readline(_LONGEST_LINE), ""), 2 * ROWS_SEARCHED))
-    parsed = {separator: _records(lines, separator) for separator in _SEPARATORS}
-    found = {key: find_header([row for _, row in records], request) for key, records in parsed.items()}
-    headers = {separator: index for separator, index in found.items() if index is not None}
-    if not headers:
-        raise no_header([row for key in _SEPARATORS[:-1] for _, row in parsed[key][:ROWS_SEARCHED]], request)
-    separator = max(headers, key=lambda key: key != " " and len(parsed[key][headers[key]][1]) > 1)
-    (line, row), *rest = parsed[separator][headers[separator] :]
-    below = [row for _, row in rest if any(cell.strip() for cell in row)]
-    table, header = _read_below(path, separator, lines[:line], row, below)
-    return Sheet(select(header, request), table.to_batches(), separator == ";")
+def _blocks(file: IO[str], start: str) -> Iterator[tuple[str, bool]]:
+    """Yield text that ends between two rows, and whether it is the last."""
+    text = start + file.read(_BLOCK)
+    while text:
+        text += "".join(_lines(file, 1))
+        if '"' in text and text.count('"') % 2:
+            rest = []
+            for line in _lines(file, _MOST_LINES_IN_A_CELL):
+                rest.append(line)
+                if line.count('"') % 2:
+                    break
+            text += "".join(rest)
+        following = file.read(_BLOCK)
+        if len(following) < _BLOCK:  # The end joins this block, which then has all the closing notes.
+            text, following = text + following, ""
+        yield text, not following
+        text = following
 
 
-def _has_row_names(header_line: str, rows: list[list[str]], separator: str) -> bool:
-    """Tell whether rows one field longer than their header start with the row names of R's write.table."""
-    firsts, quoted = [row[0] for row in rows], header_line.startswith('"')
-    if len(set(firsts)) < len(firsts):
-        return False
-    if any(row[-1].strip() for row in rows):
-        return quoted or separator != ","  # Else it may be an unquoted decimal comma.
-    if quoted or all(first.isdigit() for first in firsts):
-        raise CouldNotCheck(
-            "each row has one field more than the header, which may be a row name at its start or a "
-            "separator at its end. Write it with row.names = FALSE, or remove those separators."
-        )
-    return False
+def _without_notes(text: str, layout: Layout, skipped: Skipped) -> str:
+    """Remove the closing lines that are sentences, with too few separators for rows."""
+    lines = text.rstrip(" \n\x1a").split("\n")
+    notes: list[str] = []
+    while lines and len(notes) < ROWS_SEARCHED:
+        line = lines[-1]
+        cells = line.split(layout.dialect.separator)
+        is_prose = re.search(r"\w[:,.]? +[^\W\d]|[^\W\d]: ", line) and not any(map(is_value, cells))
+        if line.strip() and not (is_prose and len(cells) < len(layout.header) and line.count('"') % 2 == 0):
+            break
+        notes.insert(0, lines.pop())
+    if not any(map(str.strip, notes)):
+        return text.removesuffix("\x1a")
+    for note in notes:
+        skipped.add_note(note)
+    return "\n".join(lines)
 
 
-def _refuse_stray_quotes(table: Any, separator: str) -> None:
-    """A quote that is never closed takes the following rows into one cell."""
-    whole_row = rf"[\r\n]([^\r\n]*[{separator}]){{{min(max(table.num_columns - 1, 1), 100)}}}"
+def _count_line_breaks(table: Any, separator: str, rows_above: int) -> int:
+    """Count those inside cells. A quote that is never closed takes the following rows into one."""
+    whole_row = rf"\n([^\n]*[{separator}]){{{min(max(table.num_columns - 1, 1), 100)}}}"
     for column in table.columns:
         if (place := compute.index(compute.match_substring_regex(column, whole_row), True).as_py()) >= 0:
             raise CouldNotCheck(
-                f"a cell in data row {place + 1} seems to hold further rows, so a quote may be unclosed: "
-                f"{one_line(column[place].as_py())}"
+                f"a cell in data row {rows_above + place + 1} seems to hold further rows, so a quote may be "
+                f"unclosed: {one_line(column[place].as_py())}"
             )
+    return sum(
+        compute.sum(compute.count_substring(column, "\n"), min_count=0).as_py() for column in table.columns
+    )
 
 
-def _read_below(
-    path: Path,
-    separator: str,
-    above: list[str],
-    header: list[str],
-    below: list[list[str]],
-) -> tuple[Any, list[str]]:
-    if not below:
-        raise CouldNotCheck("there are no rows below the header.")
-    width = len(header)
-    if all(len(row) == width + 1 for row in below):
-        if _has_row_names(above[-1], below, separator):
-            header, width = ["", *header], width + 1
-        elif not any(row[-1].strip() for row in below):
-            width += 1  # Each row ends in a separator.
-    elif not header[-1].strip() and len(below[0]) == width - 1:
-        width -= 1
+def _parse(data: bytes, layout: Layout) -> Any:
+    separator, names = layout.dialect.separator, [str(place) for place in range(len(layout.header))]
     ragged = []
 
     def on_ragged(row: Any) -> str:
-        if row.text.strip(f" \t\x1a{separator}"):
+        if row.text.strip(f" \t{separator}"):
             ragged.append(row)
         return "error" if ragged else "skip"
 
-    names = [str(place) for place in range(width)]
     try:
-        table = arrow_csv.read_csv(
-            path,
-            arrow_csv.ReadOptions(
-                skip_rows=len(above), column_names=names, use_threads=False, block_size=2**24
-            ),
+        return arrow_csv.read_csv(
+            pa.BufferReader(data),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
             arrow_csv.ParseOptions(
                 delimiter=separator, newlines_in_values=True, invalid_row_handler=on_ragged
             ),
-            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
         )
-    except pa.ArrowInvalid as error:
-        if "UTF8" in str(error):
-            raise UnicodeError from None
+    except pa.ArrowInvalid:
         if not ragged:
             raise
         raise CouldNotCheck(
-            f"the header has {width} fields and this row has {ragged[0].actual_columns}: "
+            f"the header has {len(names)} fields and this row has {ragged[0].actual_columns}: "
             f"{one_line(ragged[0].text)}"
         ) from None
-    _refuse_stray_quotes(table, separator)
-    return table, header
+
+
+def _batches(file: IO[str], start: str, layout: Layout, skipped: Skipped) -> Iterator[Any]:
+    rows = 0
+    for block, is_last in _blocks(file, start):
+        text = layout.dialect.plain(block)
+        if is_last:
+            text = _without_notes(text, layout, skipped)
+        if not text:
+            continue
+        data = text.encode() if text.endswith("\n") else f"{text}\n".encode()
+        table = _parse(data, layout)
+        spare_lines = data.count(b"\n") - len(table)
+        if spare_lines:
+            skipped.empty += spare_lines - _count_line_breaks(table, layout.dialect.separator, rows)
+        rows += len(table)
+        yield table
+
+
+def _is_label(cell: str) -> bool:
+    return bool(re.match(DATE_PATTERN, cell)) or not (is_value(cell) or cell.strip() in MISSING)
+
+
+def _has_labels(layout: Layout) -> bool:
+    """Tell whether some column names every row, by a word or a date."""
+    columns = zip(*(row for row in layout.rows if len(row) == len(layout.header)), strict=True)
+    return any(all(map(_is_label, column)) for column in columns)
+
+
+def read_delimited(file: IO[str], request: Request, skipped: Skipped) -> Sheet:
+    lines = list(_lines(file, 2 * ROWS_SEARCHED))
+    layout = find_layout(lines, request)
+    return Sheet(
+        select(with_every_name(layout.header, layout.rows, request), request),
+        _batches(file, "".join(lines[layout.lines_above :]), layout, skipped),
+        commas_are_usual=layout.dialect.separator == ";",
+        keeps_empty_rows=layout.is_from_r or not _has_labels(layout),
+        is_padded=not layout.is_from_r,
+    )

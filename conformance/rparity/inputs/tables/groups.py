@@ -6,15 +6,26 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from pyarrow import compute
 
 from rparity.inputs.tables.limits import check_groups
-from rparity.inputs.tables.numbers import tidied
+from rparity.inputs.tables.numbers import MISSING_LABEL, MISSING_TEXT, tidied
 from rparity_fixtures import CouldNotCheck, RValue
 
 
 def labels(column: Any) -> Any:
-    """Return an Arrow array as the names of groups."""
-    return tidied(column.cast(pa.string())).fill_null("NA").dictionary_encode()
+    """Return an Arrow array as text, with each spelling held once."""
+    return column.cast(pa.string()).fill_null("NA").dictionary_encode()
+
+
+def _names(spellings: Any) -> Any:
+    """Return each spelling's group. Every way to write a missing label is the group NA."""
+    names = tidied(spellings, MISSING_LABEL)
+    merged = compute.unique(tidied(spellings.filter(names.is_null()), MISSING_TEXT)).to_pylist()
+    if len(merged) > 1:
+        word = next(filter(None, merged))
+        raise CouldNotCheck(f"the group {word!r} may be a name or a missing label. Rename it, or write NA.")
+    return names.fill_null("NA").dictionary_encode()
 
 
 def _refuse_respellings(names: Iterable[str]) -> None:
@@ -30,15 +41,18 @@ def _refuse_respellings(names: Iterable[str]) -> None:
 
 def _arrange(batches: list[Any], rows: int) -> tuple[Any, dict[str, slice]]:
     """Return the order that brings each group's rows together, and where each group then lies."""
-    merged = pa.chunked_array(batches)[:rows].combine_chunks()
+    unified = pa.chunked_array(batches).unify_dictionaries()[:rows]
     batches.clear()
-    codes = merged.indices.to_numpy()
-    counts = np.bincount(codes)
-    check_groups(len(counts))
-    _refuse_respellings(names := merged.dictionary[: len(counts)].to_pylist())
-    ends = counts.cumsum().tolist()
-    order = codes.astype(np.min_scalar_type(len(counts))).argsort(kind="stable").astype(np.int32)
-    return order, dict(zip(names, map(slice, [0, *ends], ends), strict=True))
+    spellings = np.concatenate([chunk.indices for chunk in unified.chunks])
+    names = _names(unified.chunk(0).dictionary[: spellings.max() + 1])
+    check_groups(len(names.dictionary))
+    _refuse_respellings(groups := names.dictionary.to_pylist())
+    codes = names.indices.to_numpy().astype(np.min_scalar_type(len(groups)))[spellings]
+    del unified, spellings
+    pa.default_memory_pool().release_unused()
+    ends = np.bincount(codes).cumsum().tolist()
+    order = codes.argsort(kind="stable").astype(np.int32)
+    return order, dict(zip(groups, map(slice, [0, *ends], ends), strict=True))
 
 
 def split(columns: dict[int, RValue], batches: list[Any], rows: int) -> dict[str, dict[int, RValue]]:
@@ -49,6 +63,7 @@ def split(columns: dict[int, RValue], batches: list[Any], rows: int) -> dict[str
         column = columns.pop(place)
         values = column.values if column.is_numeric else np.array(column.values, object)
         column = column.holding(values[order])
+        del values
         for name, span in spans.items():
             groups[name][place] = RValue(column.type, column.values[span], attributes=column.attributes)
     return groups

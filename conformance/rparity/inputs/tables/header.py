@@ -11,6 +11,7 @@ from rparity_fixtures.errors import CouldNotCheck, suggestion
 ROWS_SEARCHED = 100
 Row: TypeAlias = Sequence[str]
 _VALUE = re.compile(r"(?i)[-+\u2212]?[.,]?\d[-+\d.,:/'\sTZe]*|[-+]?inf|nan|true|false|#?n/?a")
+_NA = ("NA", "N/A", "#N/A")
 
 
 class Request(NamedTuple):
@@ -68,8 +69,12 @@ def _has(row: Row, parameter: str) -> bool:
     return parameter in map(str.strip, row) if len(parameter) == 1 else bool(_places(row, parameter))
 
 
+def has_columns(row: Row, request: Request) -> bool:
+    return all(_places(row, name) for name in request.required)
+
+
 def select(header: Row, request: Request) -> Selection:
-    if not all(_places(header, name) for name in request.required):
+    if not has_columns(header, request):
         raise no_header([header], request)
     required = {name: _place(header, name) for name in request.required}
     if len(set(required.values())) < len(required):
@@ -92,31 +97,47 @@ def filled(row: Row) -> int:
 
 
 def _by_shape(rows: Sequence[Row]) -> list[int]:
-    """Return the rows of names that are as wide as the table, and stand right above its first values."""
-    counts = Counter(filled(row) for row in rows if any(map(is_value, row)))
-    counts = counts or Counter(filled(row) for row in rows if filled(row))
-    if not counts:
-        return []
-    width = max(counts, key=lambda count: (counts[count], count))
-    least = max(width - 1, min(width, 2))  # Row names have no name of their own.
-    run: list[int] = []
+    """Return the widest rows of names above the table's first full row of values."""
+    with_values = [row for row in rows if any(is_value(cell) and cell.strip() not in _NA for cell in row)]
+    counts = Counter(filter(None, map(filled, with_values or rows)))
+    width = max(counts, key=lambda count: (counts[count], count), default=1)
+    least = max(width - 1, 1)  # Row names have no name of their own.
+    found: list[int] = []
     for index, row in enumerate(rows):
-        if filled(row) < least and not (filled(row) == 1 == len(row) and row[0].isidentifier() and width < 3):
-            continue
-        if not any(map(is_value, row)):
-            run = [*run, index] if run and run[-1] == index - 1 else [index]
-        elif run:
-            widest = max(filled(rows[place]) for place in run)
-            return [place for place in run if filled(rows[place]) == widest]
-    return run[:1]
+        if any(map(is_value, row)):
+            if found and filled(row) >= width:
+                break
+            if filled(row) >= width and index and filled(rows[index - 1]) >= width:
+                return []  # The data have begun.
+        elif filled(row) >= least:
+            widest = filled(rows[found[0]]) if found else 0
+            is_below_title = len(found) == 1 and not filled(rows[index - 1]) and filled(row) == widest
+            if filled(row) > widest or (is_below_title and with_values):
+                found = [index]
+            elif filled(row) == widest:
+                found.append(index)
+    # Two or three may be a header with units or a title. More are a header with rows of text.
+    return found if with_values and len(found) <= 3 else found[:1]
+
+
+def with_every_name(header: Row, rows: Sequence[Row], request: Request) -> list[str]:
+    """In a whole table, name the unnamed columns X, X.1 and so on, as R does, but for row numbers."""
+    names = list(header)
+    spare = (name for name in ("X", *(f"X.{n + 1}" for n in range(len(header)))) if name not in header)
+    for place, name in enumerate(header):
+        if request.whole and not name.strip():
+            cells = [cell for row in rows if len(row) == len(header) and (cell := row[place].strip())]
+            are_row_numbers = place == 0 and all(map(str.isdigit, cells)) and len(set(cells)) == len(cells)
+            if cells and not are_row_numbers:
+                names[place] = next(spare)
+    return names
 
 
 def find_header(rows: Sequence[Row], request: Request) -> int | None:
     """Return the place of the header among a file's first rows, if one row is clearly it."""
     rows = rows[:ROWS_SEARCHED]
-    if required := request.required:
-        named = (index for index, row in enumerate(rows) if all(_places(row, name) for name in required))
-        return next(named, None)
+    if request.required:
+        return next((index for index, row in enumerate(rows) if has_columns(row, request)), None)
     found = _by_shape(rows)
     if len(found) > 1:
         found = [index for index in found if any(_has(rows[index], name) for name in request.optional)]

@@ -10,7 +10,8 @@ from pyarrow import compute
 from rparity_fixtures import NA, CouldNotCheck
 
 MISSING_TEXT = ["", "NA", "N/A", "#N/A", "<NA>", "NULL"]
-MISSING = [*MISSING_TEXT, "n/a", "na", "null", "None"]  # Among text, these may mean themselves.
+MISSING_LABEL = [*MISSING_TEXT, "n/a", "na", "null", "None"]  # Among text, these may mean themselves.
+MISSING = [*MISSING_LABEL, "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"]  # As in a workbook.
 SPACES = " \t\xa0"
 _GROUPING = {".": ", '\xa0\u202f", ",": ". '\xa0\u202f"}  # What may part thousands, by decimal mark.
 

@@ -1,5 +1,8 @@
 """Read columns from a data file, whole or by group."""
 
+import lzma
+import zipfile
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,9 +14,11 @@ from rparity.inputs.tables.arrow import read_feather, read_parquet
 from rparity.inputs.tables.cells import read_cells
 from rparity.inputs.tables.columns import Columns
 from rparity.inputs.tables.delimited import read_delimited
+from rparity.inputs.tables.files import open_bytes, open_text
 from rparity.inputs.tables.groups import split
 from rparity.inputs.tables.header import Request
 from rparity.inputs.tables.limits import check_size
+from rparity.inputs.tables.rows import Skipped
 from rparity_fixtures import CouldNotCheck, RValue
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -28,18 +33,23 @@ class Table(NamedTuple):
 
 def _read(path: Path, request: Request, notes: list[str]) -> Columns:
     check_size(path.stat().st_size)
-    suffix = path.suffix.lower()
+    suffix, skipped = path.suffix.lower(), Skipped()
     if suffix in _WORKBOOKS:
         from rparity.inputs.tables.excel import read_workbook
 
-        return read_cells(read_workbook(path, request), request.decimal, notes)
+        return read_cells(read_workbook(path, request, skipped), request.decimal, skipped, notes)
+    if suffix in (".rds", ".rdata", ".rda"):
+        from rparity.inputs.tables.r_files import read_r_file
+
+        return read_r_file(path, request)
     if request.sheet:
         raise CouldNotCheck("it is not a workbook, so it has no sheets.")
     if suffix in (".parquet", ".pq"):
         return read_parquet(path, request)
     if suffix in (".feather", ".arrow", ".ipc"):
         return read_feather(path, request)
-    return read_cells(read_delimited(path, request), request.decimal, notes)
+    with open_bytes(path) as file, open_text(file) as text:
+        return read_cells(read_delimited(text, request, skipped), request.decimal, skipped, notes)
 
 
 def _table(path: Path, request: Request) -> Table:
@@ -74,8 +84,8 @@ def read_table(
     except CouldNotCheck as error:
         reason = str(error)
     except UnicodeError:
-        reason = "it is not UTF-8 text. Save it as CSV UTF-8, .xlsx or .parquet."
-    except (OSError, pa.ArrowException) as error:
+        reason = "it is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8, .xlsx or .parquet."
+    except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowException) as error:
         reason = f"{one_line(getattr(error, 'strerror', None) or str(error), 200)}."
     finally:
         pa.default_memory_pool().release_unused()
