@@ -252,6 +252,11 @@ def test_quotes_inside_names_keep_groups_apart():
     ]
 
 
+def test_whole_numbers_before_the_first_decimal_mark_stay_in_order():
+    text = "actual;predicted\n" + "".join(f"{n};7\n" for n in range(300)) + "0,5;7\n"
+    assert read("data.csv", text, by=None) == {"": ([*range(300), 0.5], [7] * 301)}
+
+
 def test_windows_1252_names_are_kept():
     text = CLEAN.replace("north", "Zürich – €")
     assert read("data.csv", text.encode("cp1252")) == read("data.csv", text)

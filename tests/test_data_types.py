@@ -14,7 +14,7 @@ from pyarrow import parquet
 
 from rparity.inputs.tables.table import read_table
 from rparity_fixtures import CouldNotCheck, RValue
-from rparity_fixtures.classes import dates, factor, text, times
+from rparity_fixtures.classes import dates, factor, series, text, times
 from rparity_reference.session import find_r_home
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -176,6 +176,7 @@ other <- data.frame(obs = 1)
 helper <- function(x) x + 1
 saveRDS(d, "data.rds")
 saveRDS(d, "xz.rds", compress = "xz", version = 2)
+saveRDS(data.frame(obs = ts(c(5, 6, 7), frequency = 4), site = c("a", "a", "b")), "ts.rds")
 saveRDS(list(1), "list.rds")
 save(helper, other, d, file = "data.RData")
 """
@@ -204,6 +205,8 @@ def test_rs_own_files_keep_their_types():
         assert groups == {
             name: {"count": RValue.of([n])} for name, n in zip(names, [3, None, -3], strict=True)
         }
+    assert read_table(Path("data.rds"), ["obs"], by="at").groups.keys() == {"2024-01-02 03:04:05.250000"}
+    assert read_table(Path("ts.rds"), ["obs"], by="site").groups["a"]["obs"] == series(RValue.of([5, 6]), 4)
     Path("cut.rds").write_bytes(gzip.decompress(Path("data.rds").read_bytes())[:200])
     for name, cause in (("data.RData", "--sheet"), ("list.rds", "no data frame"), ("cut.rds", "damaged")):
         with pytest.raises(CouldNotCheck, match=cause):

@@ -94,7 +94,7 @@ def _output(command: argparse.ArgumentParser, *more_formats: str) -> None:
 def _columns(command: argparse.ArgumentParser, required: bool) -> None:
     command.add_argument("--actual", metavar="COL", required=required, help="the column of actual values")
     command.add_argument("--predicted", metavar="COL", required=required, help="the column of predictions")
-    command.add_argument("--sheet", metavar="NAME", help="the sheet, if several have those columns")
+    command.add_argument("--sheet", metavar="NAME", help="the sheet or data frame, if there are several")
     command.add_argument(
         "--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark, if it is ambiguous"
     )
@@ -133,7 +133,7 @@ def _verify(command: argparse.ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="an option for the reference alone",
     )
-    add("--data", metavar="FILE", help="your own cases: CSV, TSV, Excel or Parquet")
+    add("--data", metavar="FILE", help="your own cases: CSV, Excel, Parquet, Feather, .rds or .RData")
     _columns(command, required=False)
     add("--by", metavar="COL", help="make a case of each group")
     add(
@@ -215,7 +215,7 @@ def parser() -> argparse.ArgumentParser:
     _output(identify)
 
     compare = command("compare", "show what each implementation gives on your data")
-    compare.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, Excel or Parquet")
+    compare.add_argument("file", type=Path, metavar="FILE", help="CSV, Excel, Parquet, Feather or R data")
     _columns(compare, required=True)
     compare.add_argument("--metric", metavar="NAME", help="one metric, such as mape")
     compare.add_argument(

@@ -1,7 +1,7 @@
 """Read a column of text as dates or times, and never guess which of day and month comes first."""
 
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -43,7 +43,7 @@ def _seconds(text: str, day_first: bool) -> float | None:
         moment = datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}T{hour:0>2}{minutes}{offset}")
     except ValueError:
         return None
-    return moment.astimezone(UTC).timestamp()
+    return moment.timestamp()
 
 
 def _any_spelling(name: str, cells: Any) -> Any:

@@ -11,6 +11,9 @@ from pyarrow import compute
 from rparity.inputs.tables.limits import check_groups
 from rparity.inputs.tables.numbers import MISSING_LABEL, MISSING_TEXT, tidied
 from rparity_fixtures import CouldNotCheck, RValue
+from rparity_fixtures.classes import take_rows
+
+_SAME_FOR_ANY_ROWS = {"class", "levels", "tzone"}  # Unlike a series' span, or names.
 
 
 def labels(column: Any) -> Any:
@@ -61,6 +64,10 @@ def split(columns: dict[int, RValue], batches: list[Any], rows: int) -> dict[str
     groups: dict[str, dict[int, RValue]] = {name: {} for name in spans}
     for place in list(columns):
         column = columns.pop(place)
+        if column.attributes.keys() - _SAME_FOR_ANY_ROWS:
+            for name, span in spans.items():
+                groups[name][place] = take_rows(column, order[span])
+            continue
         values = column.values if column.is_numeric else np.array(column.values, object)
         column = column.holding(values[order])
         del values

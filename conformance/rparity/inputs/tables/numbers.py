@@ -1,6 +1,7 @@
 """Read columns of text as doubles, exactly, and never guess at a decimal mark."""
 
 from collections import defaultdict
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -49,13 +50,17 @@ def as_doubles(column: Any) -> Any:
     return values
 
 
+def _any_has(cells: Any, mark: str) -> bool:
+    return bool(compute.any(compute.match_substring(cells, mark)).as_py())
+
+
 def _parsed(cells: Any, mark: str) -> Any:
     """Return the cells as doubles, or None if one is no number under this decimal mark."""
-    if mark == ".":
-        try:
+    with suppress(pa.ArrowInvalid):  # Plain numbers need no pattern.
+        if mark == ".":
             return as_doubles(cells)
-        except pa.ArrowInvalid:
-            pass
+        if not _any_has(cells, "."):
+            return as_doubles(compute.replace_substring(cells, ",", "."))
     if not compute.all(are_numbers(cells, mark), min_count=0).as_py():
         return None
     cells = compute.replace_substring_regex(cells, rf"^\+|[{_GROUPING[mark]}]", "")
@@ -74,11 +79,17 @@ class Numbers:
         self._readings: dict[str, dict[str, bytearray]] = {
             mark: defaultdict(bytearray) for mark in self._marks
         }
+        self._before_any_mark: dict[str, bytearray] = defaultdict(bytearray)  # The same under either.
+        self._has_seen_mark = False
         self._misfits: list[str] = []
         self._doubt: str | None = None
 
     def add(self, name: str, cells: Any, rows_above: int = 0) -> None:
         cells = tidied(cells)
+        self._has_seen_mark = self._has_seen_mark or _any_has(cells, ".") or _any_has(cells, ",")
+        if not self._has_seen_mark and (values := _parsed(cells, ".")) is not None:
+            self._before_any_mark[name] += values.data
+            return
         for mark, columns in list(self._readings.items()):
             if (values := _parsed(cells, mark)) is not None:
                 columns[name] += values.data
@@ -101,4 +112,7 @@ class Numbers:
                 "Say which with --decimal . or --decimal ,"
             )
         columns, *_ = self._readings.values()
+        for name, start in self._before_any_mark.items():
+            start += columns[name]
+            columns[name] = start
         return {name: np.frombuffer(values) for name, values in columns.items()}

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from pyarrow import compute
 from rdata import parser
 from rdata.parser import CharFlags, RObject, RObjectType
 
@@ -166,7 +167,9 @@ def _as_arrow(value: RValue) -> Any:
     if "Date" in value.classes:
         return numbers.cast(pa.int32()).cast(pa.date32())
     if "POSIXct" in value.classes:
-        return numbers.cast(pa.int64()).cast(pa.timestamp("s"))
+        has_fractions = np.nan_to_num(value.values % 1).any()
+        ticks = compute.round(compute.multiply(numbers, 10**6 if has_fractions else 1))
+        return ticks.cast(pa.int64()).cast(pa.timestamp("us" if has_fractions else "s"))
     return numbers.cast({"logical": pa.bool_(), "integer": pa.int64()}.get(value.type, pa.float64()))
 
 
