@@ -118,6 +118,10 @@ def test_a_header_is_not_made_up(content):
         whole("data.csv", content)
 
 
+def test_a_name_may_resemble_a_missing_value():
+    assert list(whole("data.csv", "Na,Mg\n13.6,4.5\n")) == ["Na", "Mg"]
+
+
 def test_a_workbook_keeps_dates():
     book = openpyxl.Workbook()
     for row in (

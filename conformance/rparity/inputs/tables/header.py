@@ -10,7 +10,7 @@ from rparity_fixtures.errors import CouldNotCheck, suggestion
 
 ROWS_SEARCHED = 100
 Row: TypeAlias = Sequence[str]
-_VALUE = re.compile(r"(?i)[-+\u2212]?[.,]?\d[-+\d.,:/'\sTZe]*|[-+]?inf|nan|true|false|#?n/?a")
+_VALUE = re.compile(r"(?i)[-+\u2212]?[.,]?\d[-+\d.,:/'\sTZe]*|[-+]?inf|nan|true|false|#?n/a|(?-i:NA)")
 _NA = ("NA", "N/A", "#N/A")
 
 
