@@ -9,6 +9,7 @@ TABLES = [
     *(f"textbook.{name}" for name in ("memory", "scoring", "scoring_beside_polars")),
     *(f"r_functions.{name}" for name in ("mirrors", "random_numbers", "resampling", "live")),
     *(f"commands.{name}" for name in ("commands", "load")),
+    "capturing.capturing",
     "profiles.profiles",
 ]
 

@@ -1,4 +1,4 @@
-"""`rparity capture` keeps the calls that it can, remembers the rest, and changes nothing in a script's run."""
+"""`rparity capture` keeps the calls that it can, remembers the rest, and leaves a script's run as it is."""
 
 import shutil
 import subprocess
@@ -311,8 +311,8 @@ def test_calls_inside_packages_and_their_tests_are_seen(capture):
         write({f"{name}/DESCRIPTION": f"Package: {name}\nVersion: 1.0\n{imports}"})
         rscript("-e", f"install.packages('{name}', 'library', repos = NULL, type = 'source')")
     script = """
-        reports::report(1); scores::twice(2); scores::err(list(3, 4)); library(scores); err(5); check("test.R")
-        err <- function(x) 0; err(6)
+        reports::report(1); scores::twice(2); scores::err(list(3, 4)); library(scores); err(5)
+        check("test.R"); err <- function(x) 0; err(6)
     """
     ran = capture(script, "scores::err hidden --r-library library")
     assert ran.status == 0
