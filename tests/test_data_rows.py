@@ -1,9 +1,11 @@
 """Rows that are no observations: totals, notes and empty ones."""
 
+from io import StringIO
 from pathlib import Path
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
 from rparity.cli import run
@@ -136,6 +138,14 @@ def test_a_workbooks_row_of_errors_is_missing_values():
     table = read(None, "data.xlsx")
     assert table.groups[""]["obs"] == RValue.of([1, None, 4, None])
     assert table.notes == ["Skipped 1 empty row."]
+
+
+def test_a_workbooks_totals_are_known_too():
+    pd.read_csv(StringIO(SITES + "Overall,45.6,60.5\n")).to_excel("data.xlsx", index=False)
+    assert read(None, "data.xlsx", whole=True).groups == read(SITES, whole=True).groups
+    pd.DataFrame({"obs": [10.3, 20.4, 30.7], "sim": [12, 25, 37]}).to_excel("data.xlsx", index=False)
+    with pytest.raises(CouldNotCheck, match=r"data row 3 \(30.7, 37\)"):
+        read(None, "data.xlsx")
 
 
 def test_compare_says_what_it_skipped(capsys):

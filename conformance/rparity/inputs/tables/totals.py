@@ -102,8 +102,10 @@ def _label_weight(row: Row, above: Sequence[Row]) -> float:
 
 
 def _refusal(place: int, row: Row, reason: str) -> CouldNotCheck:
+    # A workbook's numbers come as 15e-1.
+    cells = (f"{float(cell):.15g}" if re.fullmatch(r"-?\d+e-\d+", cell) else cell for cell in row)
     return CouldNotCheck(
-        f"data row {place + 1} ({one_line(', '.join(row), 60)}) {reason}. If it is no observation, delete "
+        f"data row {place + 1} ({one_line(', '.join(cells), 60)}) {reason}. If it is no observation, delete "
         "it. If it is one, use a format without totals, such as .rds or Parquet."
     )
 
