@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import errmetrics
-from errmetrics import formulas
+from errmetrics import formulas, order
 from errmetrics.r import base, dtwbi, metrics
 from errmetrics.r.convention import Convention
 from errmetrics.r.formulas import regression, rounding
@@ -129,7 +129,7 @@ def test_an_undefined_metric_warns_of_its_cause_at_the_caller(metric, actual, pr
     [
         (errmetrics.pbias, [10, 30], [12, 38], {}, -10 / 40),
         (errmetrics.pbias, [10, 30], [12, 38], {"sign": "predicted_minus_actual"}, 10 / 40),
-        (errmetrics.pinball, [10, 20], [6, 22], {"quantile": 0.75}, (0.75 * 4 + 0.25 * 2) / 2),
+        (errmetrics.pinball, [10, 20], [6, 26], {"quantile": 0.75}, (0.75 * 4 + 0.25 * 6) / 2),
         (errmetrics.rmsse, [10, 12], [11, 11], {"train": [2, 4, 6]}, 1 / 2),
         (errmetrics.r2_correlation, [1, 2, 3], [2, 6, 4], {}, 1 / 4),
         (errmetrics.r2_correlation, [1, 2, 3], [3, 2, 1], {}, 1),
@@ -141,10 +141,11 @@ def test_an_undefined_metric_warns_of_its_cause_at_the_caller(metric, actual, pr
         (errmetrics.mdae, [1, 2, 3e307, 1.5e308], [0, 0, 0, -1.5e308], {}, 1.5e307),
         (errmetrics.nmae, [2e307, 4e307, 8e307, 16e307], [0] * 4, {"by": "iqr"}, 3.75 / (5 - 1.75)),
         (errmetrics.mdae, [1e308, 1, 5], [-1e308, 0, 0], {}, 5),
+        (errmetrics.mdae, [5e-324], [0], {}, 5e-324),
     ],
 )
 def test_a_textbook_value(metric, actual, predicted, options, expected):
-    assert metric(actual, predicted, **options) == pytest.approx(expected, rel=1e-14)
+    assert metric(actual, predicted, **options) == pytest.approx(expected, rel=1e-14, abs=0)
 
 
 @pytest.mark.parametrize("vectors", [([0.1] * 3, [1, 2, 4]), ([1, 2, 4], [0.1] * 3)])
@@ -173,3 +174,11 @@ def test_verbose_prints_whether_the_result_is_acceptable(function, good, bad, ca
     function(bad, [1, 3], verbose=True)
     function(bad, [1, 3])
     assert capsys.readouterr().out == "acceptable\nnot acceptable\n"
+
+
+def test_the_pinball_formula_defaults_to_the_median():
+    assert Model(paired(formulas.pinball)).number([10, 20], [6, 26]) == (4 + 6) / 4
+
+
+def test_one_value_is_its_own_quantile():
+    assert order.quantile_of_sorted([7], 0.75) == 7
