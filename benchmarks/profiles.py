@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import polars as pl
 
 from errmetrics import mae
 from errmetrics.evaluation import read_pairs
@@ -13,6 +14,7 @@ def profiles():
     table("Where the time goes", "Work", "Step", "Time")
     values, (actual, predicted) = series(10**6)[0], series(10**7)
     (few, few_predicted), weights = series(3000), values[:3000]
+    with_nulls = [pl.Series(column, nan_to_null=True) for column in series(3 * 10**6, missing=0.05)]
     wide = values.astype(np.longdouble)
     names = pd.array([f"site-{number}" for number in range(10**5)], dtype="str")
     keys = names.take(np.random.default_rng(1).permutation(10**7) // 100)
@@ -36,6 +38,11 @@ def profiles():
                 few, few_predicted, "propagate", weights
             ),
             "watch for overflow": np.errstate(over="raise")(lambda: None),
+        },
+        "`mae`, Polars with nulls, n = 3e6": {
+            "the whole call": lambda: mae(*with_nulls, missing="drop"),
+            "read the two columns and their nulls": lambda: read_pairs(*with_nulls, "drop"),
+            "the same length with nothing to drop": lambda: mae(actual[: 3 * 10**6], predicted[: 3 * 10**6]),
         },
         "`nmae`, n = 1e7": {
             "subtract the arrays, in blocks on two threads": lambda: map_slices(

@@ -83,13 +83,15 @@ def floats(column: Column, missing: float = np.nan) -> Floats:
         if column.dtype is _FLOAT64:
             return column
         numbers = column.astype(np.float64)
+        if not is_int32(column.dtype) or not len(column) or column.item(column.argmin()) != _R_INTEGER_NA:
+            return numbers
     elif hasattr(column, "isna"):
         numbers = np.asarray(column.to_numpy(dtype=np.float64, na_value=missing))
     else:
         numbers = np.array(column, np.float64)
         numbers[np.flatnonzero(column.mask)] = missing
-    if is_int32(column.dtype) and (gaps := numbers == _R_INTEGER_NA).any():
-        return np.where(gaps, missing, numbers)
+    if is_int32(column.dtype):  # The numbers are a copy.
+        numbers[numbers == _R_INTEGER_NA] = missing
     return numbers
 
 
@@ -123,7 +125,7 @@ def from_objects(column: Column, name: str, missing: float) -> Floats:
         raise ValueError(f"{name} must hold numbers; it holds dates or durations ({column.dtype})")
     numbers = np.empty(len(column))
     for position, item in enumerate(column.tolist()):
-        if type(item) is float:
+        if type(item) is float or (type(item) is int and item.bit_length() <= 64):
             numbers[position] = item
         elif is_missing_marker(item):
             numbers[position] = missing
