@@ -211,6 +211,7 @@ FORMS = {
         "Series of R's integers": lambda x: pd.Series(with_na(x, R_NA), dtype="int32"),
         "Int32 with R's NA": lambda x: pd.Series(with_na(x, R_NA), dtype="Int32"),
         "categorical": lambda x: pd.Series(x, dtype="category"),
+        "categorical with R's NA": lambda x: pd.Categorical(np.int32(with_na(x, R_NA))),
         "one-column frame": lambda x: pd.DataFrame({"x": x}),
     },
     ("pandas", "pyarrow"): {

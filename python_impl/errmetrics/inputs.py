@@ -42,6 +42,8 @@ def flat(values: Any, name: str) -> Column:
     if hasattr(values, "isna") and hasattr(values, "take"):  # A pandas extension array.
         if values.dtype.kind in "fiub":
             return values
+        if hasattr(values, "categories") and is_int32(values.categories.dtype):  # One may be R's NA.
+            return values.astype("Int32")
         if not hasattr(values.dtype, "pyarrow_dtype"):
             return np.asarray(values, dtype=object)
         values = values.__arrow_array__()
