@@ -112,24 +112,24 @@ def test_what_goes_wrong_for_one_call_loses_no_other(capture):
         f <- function(x) { force(x); 1 }; g <- function(x) x; unused <- function(x) x
         setClass("P", representation(x = "numeric"))
         f(1); f(mean); f(mean); f(y ~ x); f(list(globalenv())); f(new("P", x = 1)); f(2)
-        f(structure(5L, levels = "a", class = "factor"))
-        g(sum)
+        f(structure(5L, levels = "a", class = "factor")); f(structure(1L, levels = quote(a)))
+        g(sum); deep <- 1; for (i in 1:2000) deep <- list(deep); g(deep)
         h <- function(x) { force(x); stop("no") }; try(h(3), silent = TRUE); try(h(nowhere), silent = TRUE)
         """,
         "f g h unused undefined sum",
     )
     assert ran.status == 2
-    for words in ("s.R:f: 8 calls, kept as 2 cases", "s.R:g: 1 call, none kept", "never called unused."):
+    for words in ("s.R:f: 9 calls, kept as 2 cases", "s.R:g: 2 calls, none kept", "never called unused."):
         assert words in ran.text
     assert "never called undefined, and neither" in ran.text
     assert "sum is a primitive" in ran.text
     assert (calls(), calls("s.R--h"), results("s.R--h")) == (["x=1", "x=2"], ["x=3"], [])
-    assert len(kept().dropped) == 5
+    assert len(kept().dropped) == 6
     assert "2 calls in s.R could not be kept: the argument `x` is or holds an object of class function" in (
         " ".join(kept().dropped)
     )
     assert "failed before the argument `x` had a value" in kept("s.R--h").dropped[0]
-    assert (calls("s.R--g"), len(kept("s.R--g").dropped)) == ([], 1)
+    assert (calls("s.R--g"), len(kept("s.R--g").dropped)) == ([], 2)
     assert [has_captures(Path(f"parity/captured/s.R--{name}.json")) for name in ("g", "unused")] == [
         True,
         False,
@@ -259,12 +259,29 @@ def test_a_table_that_is_changed_in_place_is_kept_as_it_came(capture):
         'e <- new.env(); sys.source("m.R", e); e$f(1); attach(e); f(2); f(3)',
         '{ eval(parse("m.R")); f(1); rm(list = ls()); source("m.R", keep.source = TRUE); f(2); f(3) }',
         'source("m.R"); for (x in 1:3) { closeAllConnections(); setwd(tempdir()); f(x) }',
+        'source("m.R"); "%>%" <- function(a, b) eval(as.call(c(substitute(b)[[1]], list(a))))\n'
+        "e <- list(x = 1) %>% list2env(); f(e$x); f(2); f(3)",
         'source("m.R"); f(1); parallel::mclapply(2:3, f, mc.cores = 1 + (.Platform$OS.type == "unix"))',
     ],
 )
 def test_a_function_is_seen_however_it_is_loaded_and_called(capture, script):
     write({"m.R": "if (TRUE) f = function(x) x + 1"})
     assert (capture(script).status, calls("m.R--f")) == (0, ["x=1", "x=2", "x=3"])
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        '"f" <- function(x) x',
+        "(function(x) x) -> f",
+        'assign("f", function(x) x)',
+        "f <- compiler::cmpfun(function(x) x)",
+        "set_up <- function() f <<- function(x) x; set_up()",
+        "list2env(list(f = function(x) x), globalenv())",
+    ],
+)
+def test_a_function_is_seen_however_it_is_defined(capture, definition):
+    assert (capture(f"\ufeff{{ {definition}; f(1) }}").status, calls()) == (0, ["x=1"])
 
 
 def test_a_saved_function_works_without_rparity_and_is_seen_when_loaded(capture):

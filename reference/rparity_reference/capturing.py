@@ -65,9 +65,13 @@ def _entries(log: Path) -> Iterator[tuple[_Label, bytes]]:
                 yield _label(label), body
 
 
-def _call(body: bytes) -> Call:
-    parts = fields(unpack(body))
-    return Call(fields(parts["arguments"]), parts.get("result"))
+def _add_call(watched: Watched, body: bytes) -> None:
+    try:
+        parts = fields(unpack(body))
+    except KeyError:  # Of a type that `unpack` does not read.
+        watched.dropped["a value has an attribute that cannot be stored"] += 1
+    else:
+        watched.calls.append(Call(fields(parts["arguments"]), parts.get("result")))
 
 
 def _note(run: Run, label: _Label, body: bytes) -> None:
@@ -84,7 +88,7 @@ def _note(run: Run, label: _Label, body: bytes) -> None:
         case "call":
             watched.count += 1
             if body:
-                watched.calls.append(_call(body))
+                _add_call(watched, body)
         case "dropped":
             watched.count += 1
             watched.dropped[label.detail] += 1

@@ -101,11 +101,12 @@ def _captured(watched: Watched, run: Run, script: str) -> Captured:
         if malformed := [name for name, value in arguments.items() if _is_malformed(value)]:
             reasons[f"the argument `{malformed[0]}` is not a valid object of its class"] += 1
             continue
-        hash_ = input_hash(arguments)
-        calls[hash_] = arguments
         if result is not None and _is_malformed(result):
             reasons["the result is not a valid object of its class"] += 1
-        elif result is not None:
+            continue
+        hash_ = input_hash(arguments)
+        calls[hash_] = arguments
+        if result is not None:
             results.append((hash_, Outcome(result)))
     dropped = [
         f"{counted(count, 'call')} in {script} could not be kept: {reason}."
@@ -142,7 +143,7 @@ def capture(
         runtime = session.runtime()
         run = run_script(session, script, requests, arguments, timeout)
 
-    lines, shortfalls = [], []
+    lines, shortfalls, incomplete = [], [], []
     if run.failure:
         shortfalls.append(f"{script_name} {run.failure}.")
     meant: dict[RFunction, Watched] = {}
@@ -162,12 +163,14 @@ def capture(
             continue
         lines += _described(name, watched.count, captured, path)
         if captured.dropped:
-            shortfalls.append(f"Not every call of {name} was kept, and verify will say so.")
+            incomplete.append(name)
         if captured.fixtures:
             command = ["--against", name_in_project(function, Path.cwd()), "--live"]
             if folder:
                 command += ["--cases", str(path)]
             lines.append(f"  Next: rparity verify PORT {shlex.join(command)}")
+    if incomplete:
+        shortfalls.append(f"Not every call was kept of {', '.join(incomplete)}, and verify will say so.")
     if lines and not folder:
         lines.append("These hold your data, so git ignores them.")
     return Summary(lines, shortfalls)

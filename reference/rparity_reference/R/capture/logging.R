@@ -1,6 +1,7 @@
 # Writes each call to a log as it ends, so that nothing which happens later can lose it. Each process has its own log.
 
 MOST_BYTES <- 2^28 # Of one function's distinct calls. As JSON they stay under the limit on a fixture file.
+MOST_LEVELS <- 50L # Of lists in lists. Some hundreds would overflow the stack.
 
 open_calls <- list()
 logged <- utils::hashtab()
@@ -46,6 +47,8 @@ begin_call <- function(origin, quotes, frame) {
 is_own_call <- function(origin, number) {
   own <- Filter(function(call) identical(call$origin, origin), open_calls)
   if (!length(own)) return(FALSE)
+  caller <- parent.frame(3) # Past begin_call() and the function itself.
+  for (call in own) if (identical(call$frame, caller)) return(TRUE)
   parents <- sys.parents()
   frames <- sys.frames()
   starts <- vapply(own, function(call) Position(function(frame) identical(frame, call$frame), frames), 0L)
@@ -79,7 +82,7 @@ end_call <- function(call, hook) {
 log_call <- function(call, result) {
   has_failed <- identical(result, NO_RESULT)
   entry <- list(arguments = read_arguments(call, has_failed))
-  if (!has_failed) entry["result"] <- list(portable(result))
+  if (!has_failed) entry["result"] <- list(portable(shallow(result)))
   body <- packed(entry)
   key <- list(call$origin, body)
   if (!is.null(utils::gethash(logged, key))) return(log_event("call", call$origin))
@@ -99,11 +102,21 @@ read_arguments <- function(call, has_failed) {
     value <- if (is_pending(holder)) unused_argument(name, call, has_failed) else holder$v
     repeats_default <- is.null(value) && name %in% names(call$defaults) && is.null(call$defaults[[name]])
     if (repeats_default) next
-    arguments[name] <- list(portable(value, is_argument = TRUE))
+    arguments[name] <- list(portable(shallow(value), is_argument = TRUE))
     other <- first_other(arguments[[name]])
-    if (length(other)) stop("the argument `", name, "` is or holds an object of class ", other, ", which cannot be stored")
+    if (length(other)) stop("the argument `", name, "` is or holds an object of class ", other)
   }
   arguments
+}
+
+shallow <- function(value) {
+  level <- list(value)
+  for (depth in seq_len(MOST_LEVELS)) {
+    level <- level[vapply(level, is.list, TRUE)]
+    if (!length(level)) return(value)
+    level <- unlist(lapply(level, unclass), recursive = FALSE, use.names = FALSE)
+  }
+  stop("it has lists nested ", MOST_LEVELS, " deep")
 }
 
 # Returns the class of the first thing in a portable value that could not be held, or NULL.

@@ -8,14 +8,14 @@ run_watched <- function() {
   watch_packages()
   watch_search_path(script)
   compiler::enableJIT(3)
-  for (statement in parse(script, encoding = "UTF-8")) run_statement(statement)
+  for (statement in parse(text = readLines(script, warn = FALSE), srcfile = script)) run_statement(statement)
   quit("no")
 }
 
 # Only an error that nothing catches leads here. Catching it would put a handler where the script expects none.
 halt <- function() {
-  error <- sub("^Error( in .*? )?: ", "", gsub("\\s+", " ", trimws(geterrmessage())), perl = TRUE)
-  log_end(paste("stopped with the error", encodeString(error, quote = '"')))
+  error <- sub("^Error( in .*? )?: ?", "", gsub("\\s+", " ", trimws(geterrmessage())), perl = TRUE)
+  log_end(if (nzchar(error)) paste("stopped with the error", dQuote(error, FALSE)) else "stopped on an error")
   quit("no", status = 1, runLast = FALSE)
 }
 
