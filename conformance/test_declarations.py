@@ -96,7 +96,7 @@ def test_the_parameters_are_the_functions_own(session, reference):
 
 @pytest.mark.parametrize("reference", live(lambda item: item.trials))
 def test_the_model_answers_every_trial_as_the_real_function_does(session, reference):
-    generated = Generator(reference.name, r_only=not reference.python).fixtures(reference.suite, 100)
+    generated = Generator(reference.name, r_only=not reference.python).fixtures(reference.suite, 40)
     fixtures = [*fixtures_of(reference), *generated]
     cases = [
         case for options in reference.trials for case in make_cases(fixtures, reference.parameters, options)

@@ -237,3 +237,24 @@ def test_the_shipped_fixtures_catch_clipping_and_loose_labels(function, fault, f
     report = verify(port, f"Metrics::{function}")
     assert not report.passed
     assert fixture in {result.case.id for result in report.results if result.status == "mismatch"}
+
+
+@pytest.mark.parametrize(("call", "found"), [
+    ("kge(a, b, method='2012')", "is kge_2012"),
+    ("r2_correlation(a, b)", "is r2_correlation"),
+    ("mase(a, b, season=4)", "computes MASE with a season of 4"),
+    ("pinball(a, b, quantile=0.9)", "computes pinball loss at the quantile 0.9"),
+])  # fmt: skip
+def test_identify_tells_definitions_apart(rparity, tmp_path, call, found):
+    box = tmp_path / "box.py"
+    box.write_text(f"import errmetrics\ndef box(a, b): return errmetrics.{call}\n")
+    assert found in rparity(f"identify {box}:box").text
+
+
+def test_a_matrix_is_not_modelled_as_a_vector():
+    reference = REFERENCES["hydroGOF::NSE"]  # R scores each column.
+    matrix = RValue.of([1, 2, 4, 8]).having({"dim": RValue.of([2, 2], "integer")})
+    [case] = make_cases(
+        [Fixture("matrix", {"actual": matrix, "predicted": matrix})], reference.parameters, {}
+    )
+    assert predict(reference, case).fault == "unmodelled"

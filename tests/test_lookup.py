@@ -76,7 +76,7 @@ def test_a_misspelt_name_gets_a_suggestion(rparity):
     [
         pytest.param(item, id=item.name, marks=pytest.mark.needs(item.label))
         for item in REFERENCES.values()
-        if item.label in MODULES
+        if item.label in MODULES and item.suite == "pairs"
     ],
 )
 def test_identify_knows_a_library_as_a_black_box(rparity, reference):

@@ -66,6 +66,8 @@ def predict(reference: Reference, case: Case, convention: Convention | None = No
         return Outcome(error=f"there is no model of {reference.name}", fault="unmodelled")
     if unmodelled := unmodelled_options(reference, case.arguments):
         return Outcome(error=f"there is no model for this {unmodelled[0]}", fault="unmodelled")
+    if any(vector.attributes.keys() - {"names"} for vector in case.vectors):
+        return Outcome(error="there is no model for factors, matrices, dates or series", fault="unmodelled")
     options = {
         name.replace(".", "_"): _as_r(value)
         for name, value in case.arguments.items()

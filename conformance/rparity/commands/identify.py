@@ -9,6 +9,7 @@ from errmetrics.r.model import Model
 from rparity.catalogue import REFERENCES
 from rparity.catalogue.cases import make_cases
 from rparity.catalogue.choices import all_differences
+from rparity.catalogue.definitions import DEFINITIONS, Definition
 from rparity.catalogue.metrics import METRICS
 from rparity.catalogue.prediction import convention_for, predict
 from rparity.catalogue.reference import ACTUAL_FIRST, Options, Reference
@@ -112,6 +113,21 @@ def _best_fit(got: Mapping[Case, Outcome]) -> _Fit | None:
     )
 
 
+def _definitions(got: Mapping[Case, Outcome]) -> list[Definition]:
+    """Return the known definitions that give its answer on every ordinary input where they have a value."""
+
+    def fits(definition: Definition) -> bool:
+        pairs = [
+            (Outcome.of([definition.function(*(vector.values for vector in case.vectors))]), answer)
+            for case, answer in got.items()
+            if "clean" in case.tags
+        ]
+        verdicts = [agree(value, answer) for value, answer in pairs if value.has_value]
+        return len(verdicts) >= len(LONG_INPUTS) and all(verdicts)
+
+    return [definition for definition in DEFINITIONS if fits(definition)]
+
+
 def _departure(cause: Cause) -> str:
     tie = f" (Or {' or '.join(cause.ties)}: a tie.)" if cause.ties else ""
     return f"{cause.id}: {cause.sentence}{tie}"
@@ -165,7 +181,14 @@ def identify(
         binding = Binding(port.name, port.parameters, Signature([*ACTUAL_FIRST], ACTUAL_FIRST), call, options)
         got = dict(zip(cases, port.answer([binding.call(case) for case in cases]), strict=True))
     made = ("Call", Mono(binding.describe(cases[0], ACTUAL_FIRST)))
-    if not (best := _best_fit(got)):
+    best = _best_fit(got)
+    if not best and (definitions := _definitions(got)):  # Such as MASE with a season that it does not name.
+        return [
+            Heading(f"{port.name} computes {definitions[0].phrase}", 1),
+            Facts([made, *formula_facts(definitions[0].metric)]),
+            Paragraph("This holds on ordinary input. Its edge cases were not examined."),
+        ], True
+    if not best:
         case = next(case for case in cases if case.id == "four-points")
         example: Inline = [Mono(notation.inputs(case.arguments)), f" gives {notation.outcome(got[case])}"]
         return [

@@ -10,7 +10,7 @@ from rparity.reports.document import Block, Facts, Heading, Inline, Items, Mono
 _PAIR_SYMBOLS = "yᵢ is the actual value and ŷᵢ the predicted one, in pair i of n."
 _MORE_SYMBOLS = {
     "nse": "ȳ is the mean of the actuals.",
-    **dict.fromkeys(("r2_correlation", "kge", "kge_2012"), "A bar marks a mean."),
+    **dict.fromkeys(("r2_correlation", "kge", "kge_2012"), "A bar marks a mean: ȳ is that of the actuals."),
 }
 # Each normaliser: how it is written, and what that means.
 _NORMALISERS = {
