@@ -5,12 +5,15 @@
 loads <- function(package) suppressWarnings(suppressMessages(requireNamespace(package, quietly = TRUE)))
 
 wanted <- commandArgs(trailingOnly = TRUE)
-absent <- setdiff(wanted, basename(find.package(wanted, quiet = TRUE)))
-if (length(absent)) {
+install_absent <- function(quiet) {
+  absent <- setdiff(wanted, basename(find.package(wanted, quiet = TRUE)))
+  if (!length(absent)) return(invisible())
   message("Building from CRAN: ", toString(absent))
   if (getOption("repos")[["CRAN"]] == "@CRAN@") chooseCRANmirror(ind = 1, local.only = TRUE)
-  try(install.packages(absent, Ncpus = max(1, parallel::detectCores(), na.rm = TRUE), quiet = TRUE))
+  try(install.packages(absent, Ncpus = max(1, parallel::detectCores(), na.rm = TRUE), quiet = quiet))
 }
+install_absent(quiet = TRUE)
+install_absent(quiet = FALSE)  # A second try outlasts a dropped download, and shows why a build fails.
 
 # install.packages() only warns when a build fails.
 broken <- Filter(Negate(loads), wanted)
