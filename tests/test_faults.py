@@ -1,6 +1,7 @@
 """Whole processes under interruption, and R in a hostile folder."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from manual import ROOT
 from rparity_reference.installation import find_r_home
 from rparity_reference.recording import Recording
 from served import is_gone, wait_until
@@ -120,3 +122,15 @@ def test_the_users_profile_workspace_locale_and_folders_change_nothing(project):
     assert subprocess.run(["locale", "decimal_point"], env=hostile, capture_output=True).stdout == b",\n"
     assert [without_progress(start(command, env=hostile)) for command in commands] == before
     assert [status for status, _ in before] == [0, 0]
+
+
+def test_a_recording_replays_after_git_has_given_every_file_windows_line_ends(rparity, project, without_r):
+    shutil.copytree(ROOT / "examples/airquality", project, dirs_exist_ok=True)
+    without_r()
+    before = rparity("verify")
+    for path in project.rglob("*"):
+        if path.is_file():
+            path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    after = rparity("verify")
+    assert (before.status, after.status) == (0, 0), after.output
+    assert after.output.splitlines()[0] == before.output.splitlines()[0]

@@ -17,24 +17,46 @@ MAY_IMPORT = {
     "reference/rparity_reference": {"rparity_fixtures"},
     "conformance/rparity": {"errmetrics", "rparity_fixtures", "rparity_reference"},
 }
+LAYERS = "core catalogue inputs oracles ports diagnosis reports commands".split()
 
 
 def imported_by(path):
-    nodes = list(ast.walk(ast.parse(path.read_text())))
-    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    return {
-        name.partition(".")[0]
-        for name in names + [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
-    }
+    """Return the full name of all that a file imports."""
+    names = set()
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            names |= {f"{node.module}.{alias.name}" for alias in node.names}
+    return names
 
 
-def test_imports_go_one_way_and_one_module_imports_rpy2():
-    ours, with_rpy2 = {Path(folder).name for folder in MAY_IMPORT}, []
-    for folder, allowed in MAY_IMPORT.items():
-        for path in (ROOT / folder).rglob("*.py"):
-            assert imported_by(path) & ours <= {Path(folder).name, *allowed}, path
-            with_rpy2 += [path.name] * ("rpy2" in imported_by(path))
-    assert with_rpy2 == ["worker.py"]
+def packages_imported_by(path):
+    return {name.partition(".")[0] for name in imported_by(path)}
+
+
+@pytest.mark.parametrize("folder", MAY_IMPORT)
+def test_imports_between_packages_go_one_way(folder):
+    forbidden = {Path(other).name for other in MAY_IMPORT if other != folder} - MAY_IMPORT[folder]
+    for path in (ROOT / folder).rglob("*.py"):
+        assert not packages_imported_by(path) & forbidden, path
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_a_folder_of_rparity_imports_only_those_before_it(layer):
+    allowed = LAYERS[: LAYERS.index(layer) + 1]
+    paths = list((ROOT / "conformance/rparity" / layer).rglob("*.py"))
+    assert paths
+    for path in paths:
+        used = {name.split(".")[1] for name in imported_by(path) if name.startswith("rparity.")}
+        assert used <= set(allowed), path
+
+
+def test_one_module_imports_rpy2_and_none_what_windows_lacks():
+    sources = [path for folder in MAY_IMPORT for path in (ROOT / folder).rglob("*.py")]
+    imported = {path: packages_imported_by(path) for path in sources}
+    assert [path.name for path in sources if "rpy2" in imported[path]] == ["worker.py"]
+    assert [path for path in sources if imported[path] & {"fcntl", "resource", "pwd", "termios"}] == []
 
 
 def run(*command, **options):
