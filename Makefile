@@ -61,7 +61,7 @@ test-windows:
 	CI= scripts/wine_python.sh .conda-windows -m pytest -q -r fE -p no:cacheprovider $(WINDOWS_TESTS)
 
 r-packages: .conda/installed
-	@echo "Any R packages that are missing will now be built from CRAN: 49 in all, once, in about 2 minutes on two cores."
+	@echo "Any R packages that are missing will now be built from CRAN: 49 in all, once, in about 3 minutes on two cores."
 	$(INSTALL_R) $(R_PACKAGES)
 
 more-r-packages: r-packages

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-MOST_FUZZ_INPUTS = 1_000_000
+from rparity.core.limits import MOST_FUZZ_INPUTS
 
 # The arguments of `verify` that are also settings in pyproject.toml.
 VERIFY_SETTINGS = (

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from rparity.commands.arguments import MOST_FUZZ_INPUTS
+from rparity.core.limits import MOST_FUZZ_INPUTS
 from rparity_fixtures import CouldNotCheck
 
 if TYPE_CHECKING:
