@@ -89,9 +89,8 @@ def test_any_value_goes_back_to_r_as_it_was(capture, values):
         == 0
     )
     captured = kept()
-    same = RFunction(
-        "same", code=f"function(x, i) identical(x, `attr<-`({listed}[[i]], '.internal.selfref', NULL))"
-    )
+    bare = "(function(value) `attr<-`(value, '.internal.selfref', NULL))"  # A data.table's own address.
+    same = RFunction("same", code=f"function(x, i) identical({bare}(x), {bare}({listed}[[i]]))")
     with RSession() as session:
         answers = session.answer(same, [fixture.inputs for fixture in captured.fixtures])
         assert [answer.error or answer.values for answer in answers] == [(1,)] * len(values)
@@ -238,6 +237,16 @@ def test_an_argument_that_is_never_used_is_never_evaluated(capture):
 def test_dots_are_kept_by_name_and_in_order(capture):
     capture("f <- function(...) sum(...); g <- function(...) f(...); g(abs(1), na.rm = isTRUE(1), abs(2))")
     assert calls() == ["..1=1 ..3=2 na.rm=0"]
+
+
+def test_a_name_that_a_generic_and_its_method_read_differently_is_kept_as_spelled(capture):
+    capture("""
+        f <- function(sim, obs, ...) UseMethod("f")
+        f.default <- function(sim, obs, s = 1, ...) s * (sim - obs)
+        through <- function(...) lapply(7, f, ...)
+        f(1, 2, s = 3); f(si = 4, 5); through(8, s = 9)
+    """)
+    assert calls() == ["..1=1 ..2=2 s=3", "..1=7 ..2=8 s=9", "obs=5 sim=4"]
 
 
 @pytest.mark.needs("R:data.table")

@@ -72,6 +72,20 @@ hold_dots <- function(frame) {
   held
 }
 
+# In g(a, b, s = 1), the generic g(sim, obs, ...) takes `s` for `sim`, while a method that has an `s` of its own
+# does not. Such a call can be made again only as it was spelled. `spelled` has its names, with "" for none.
+as_spelled <- function(held, spelled, name, generic) {
+  shortened <- setdiff(spelled, c("", names(held)))
+  if (!length(shortened)) return(held)
+  method <- utils::getS3method(name, "default", optional = TRUE, envir = environment(generic))
+  if (is.null(method) || !any(shortened %in% names(formals(method)))) return(held)
+  free <- which(!names(held) %in% spelled)
+  names(held)[free[pmatch(shortened, names(held)[free])]] <- shortened
+  unnamed <- !names(held) %in% spelled
+  names(held)[unnamed] <- paste0("..", seq_len(sum(unnamed)))
+  held
+}
+
 QUOTERS <- c("substitute", "match.call", "sys.call", "enquo", "enquos", "ensym", "ensyms", "enexpr", "enexprs")
 
 # Whether an argument that `fn` never evaluates may matter all the same, as the name of a column does.

@@ -35,8 +35,13 @@ begin_call <- function(origin, quotes, frame) {
   call$origin <- origin
   call$quotes <- quotes
   call$frame <- frame
-  call$defaults <- formals(sys.function(sys.parent()))
+  fn <- sys.function(sys.parent())
+  call$defaults <- formals(fn)
   call$held <- hold_arguments(frame, names(call$defaults))
+  if ("..." %in% names(call$defaults) && "UseMethod" %in% all.names(body(fn))) {
+    spelled <- names(match.call(function(...) NULL, sys.call(sys.parent()), envir = parent.frame(2)))
+    call$held <- as_spelled(call$held, spelled, origin[[1]], fn)
+  }
   call$hooks <- 0L
   open_calls[[length(open_calls) + 1L]] <<- call
   hook_exit(call)
