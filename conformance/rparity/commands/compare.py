@@ -1,21 +1,24 @@
 """`rparity compare`: what each implementation gives on a user's data, and which gives a published figure."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from itertools import product
 from typing import Any, NamedTuple
 
 from errmetrics.evaluation import NORMALISERS
-from errmetrics.r.convention import TEXTBOOK, Convention
+from errmetrics.r.convention import TEXTBOOK
 from rparity.catalogue import REFERENCES
 from rparity.catalogue.cases import make_cases
 from rparity.catalogue.definitions import DEFINITIONS
-from rparity.catalogue.metrics import ALIASES, METRICS, TEXTBOOK_METRICS
+from rparity.catalogue.metrics import METRICS, TEXTBOOK_METRICS
+from rparity.catalogue.options import model_for
 from rparity.catalogue.prediction import convention_for, predict
 from rparity.catalogue.recipes import execute, textbook_call
-from rparity.catalogue.reference import Reference
+from rparity.catalogue.reference import WEIGHTS, Options, Reference
+from rparity.commands.atlas.glossary import MODELLED, metrics_called, prefixes, with_options
 from rparity.commands.atlas.reasons import reasons
+from rparity.commands.atlas.survey import of_metric
 from rparity.core import notation
 from rparity.core.case import Case
 from rparity.core.comparison import agree
@@ -26,9 +29,9 @@ from rparity.reports.document import Block, Facts, Heading, Inline, Paragraph, T
 from rparity_fixtures import Arguments, Fixture, Outcome
 from rparity_fixtures.errors import CouldNotCheck, suggestion
 
-_MODELLED = (
-    "* From rparity's model of the library, which is tested against it; the library itself was not run."
-)
+_PER_PAIR = ("ae", "ape", "se", "sle")
+_NA_RM = {"na.rm", "na_rm"}
+_NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?"
 
 
 class _Value(NamedTuple):
@@ -39,40 +42,66 @@ class _Value(NamedTuple):
     drops_gaps: bool = False
 
 
+class _Reading(NamedTuple):
+    """A number that a published figure might be, and the `steps` from the data to it."""
+
+    name: str
+    metric: str
+    number: float
+    steps: tuple[str, ...]
+    reference: Reference | None = None
+
+
 def _metrics(name: str | None, usual: list[str]) -> list[str]:
-    known = list(dict.fromkeys(item.metric for item in REFERENCES.values() if item.suite == "pairs"))
-    known = [metric for metric in known if metric not in ("ae", "ape", "se", "sle")]
+    of_pairs = (item.metric for item in REFERENCES.values() if item.suite == "pairs" and item.has_model)
+    known = [metric for metric in dict.fromkeys(of_pairs) if metric not in _PER_PAIR]
     if name is None:
         return usual or known
-    name = ALIASES.get(name.lower(), name)
-    if name.lower() not in known:
+    if not {*metrics_called(name)} <= {*known}:
         raise CouldNotCheck(
             f"There is no metric {name!r}.{suggestion(name, known)} The metrics are: {', '.join(known)}."
         )
-    return [name.lower()]
+    return metrics_called(name)
 
 
-def _values(inputs: Arguments, metric: str) -> Iterator[_Value]:
-    """Yield the textbook's value and each implementation's. Options are tried only if values are missing."""
-    fixture, has_gaps = Fixture("data", inputs), bool(incomplete([*inputs.values()]).any())
-    references = [item for item in REFERENCES.values() if item.metric == metric and item.label != "masked"]
-    [case] = make_cases([fixture], references[0].parameters, {})
-    for by, missing in product(NORMALISERS.get(metric, ["mean"]), ("propagate", "drop")[: 1 + has_gaps]):
+def _has_gaps(inputs: Arguments) -> bool:
+    return bool(incomplete([*inputs.values()]).any())
+
+
+def _textbook_values(inputs: Arguments, metric: str) -> Iterator[_Value]:
+    reference = of_metric(metric)[0]
+    [case] = make_cases([Fixture("data", inputs)], reference.parameters, {})
+    ways = ("propagate", "drop") if _has_gaps(inputs) else ("propagate",)
+    for by, missing in product(NORMALISERS.get(metric, ["mean"]), ways):
         choices: dict[str, Any] = {"normaliser": by, "missing": missing}
         if call := textbook_call(metric, TEXTBOOK._replace(**choices)):
-            name = call.replace("actual, predicted, ", "").replace("(actual, predicted)", "")
-            yield _Value(name, execute(call, references[0], [case])[0], case, drops_gaps=missing == "drop")
-    known: dict[Convention, Outcome] = {}
-    for reference in references:
-        for options in (
-            {},
-            *(variant for variant in reference.variants if has_gaps and variant.keys() <= {"na.rm", "na_rm"}),
-        ):
-            [case] = make_cases([fixture], reference.parameters, options)
-            rules = convention_for(reference, case)
-            known[rules] = known.get(rules) or predict(reference, case)
-            said = "".join(f"({key}={notation.option_text(value)})" for key, value in options.items())
-            yield _Value(f"{reference.name}{said}*", known[rules], case, reference)
+            yield _Value(call, execute(call, reference, [case])[0], case, drops_gaps=missing == "drop")
+
+
+def _options(reference: Reference, has_gaps: bool, every_option: bool) -> Iterator[Options]:
+    yield {}
+    if has_gaps:
+        yield from (options for options in reference.variants if options.keys() <= _NA_RM)
+    if every_option:
+        for options in reference.trials:
+            if _NA_RM.isdisjoint(options) and WEIGHTS not in options.values():
+                yield options
+
+
+def _values(inputs: Arguments, metric: str, every_option: bool = False) -> Iterator[_Value]:
+    """Yield the textbook's value and each implementation's. na.rm is tried only if values are missing."""
+    yield from _textbook_values(inputs, metric)
+    has_gaps = _has_gaps(inputs)
+    known: dict[object, Outcome] = {}  # Many libraries compute the same thing.
+    for reference in of_metric(metric):
+        if reference.model.convention.swapped:
+            continue  # It is another function, called by mistake.
+        for options in _options(reference, has_gaps, every_option):
+            [case] = make_cases([Fixture("data", inputs)], reference.parameters, options)
+            key = model_for(reference, case.arguments).formula, convention_for(reference, case), case.id
+            if key not in known:
+                known[key] = predict(reference, case)
+            yield _Value(f"{with_options(reference, options)}*", known[key], case, reference)
 
 
 def _why(group: list[_Value]) -> str:
@@ -89,11 +118,9 @@ def _why(group: list[_Value]) -> str:
 
 
 def _shown(outcome: Outcome) -> str:
-    return (
-        "NA or NaN"
-        if any(value != value for value in outcome.values)
-        else notation.outcome(outcome, 8, message=False)
-    )
+    if any(value != value for value in outcome.values):
+        return "NA or NaN"
+    return notation.outcome(outcome, 8, message=False)
 
 
 def _describe(inputs: Arguments) -> str:
@@ -103,62 +130,96 @@ def _describe(inputs: Arguments) -> str:
 
 def compare(inputs: Arguments, metric: str | None = None) -> list[Block]:
     blocks: list[Block] = [Heading(f"Each implementation on {_describe(inputs)}", 1)]
+    shown: set[Reference] = set()
     for key in tracked(_metrics(metric, TEXTBOOK_METRICS), "Comparing"):
         groups: list[list[_Value]] = []
         for value in _values(inputs, key):
-            same = (group for group in groups if agree(group[0].outcome, value.outcome))
+            same = (group for group in groups if agree(value.outcome, group[0].outcome))
             if (group := next(same, None)) is None:
                 groups.append(group := [])
             group.append(value)
+            if value.reference:
+                shown.add(value.reference)
         facts: list[tuple[str, Inline]] = []
         for group in groups:
             facts.append((_shown(group[0].outcome), ", ".join(value.name for value in group)))
             facts.append(("", f"Why: {_why(group)}."))
         blocks += [Heading(f"{METRICS[key].title} ({key})"), Facts(facts)]
-    return [*blocks, Heading("Sources"), Paragraph(_MODELLED)]
+    return [*blocks, Heading("Sources"), Paragraph(MODELLED), *map(Paragraph, prefixes(shown))]
 
 
-def _readings(inputs: Arguments, metric: str, is_percent: bool) -> Iterator[tuple[str, float, str]]:
-    """Yield each implementation's name, a number that it might be quoted as, and how; the plainest first."""
-    swapped = {"actual": inputs["predicted"], "predicted": inputs["actual"]}
-    for given in (inputs, swapped):
-        for value in _values(given, metric):
-            may_be_scaled = is_percent or (value.reference is None and metric.endswith("ape"))
-            for number, scale in product(finite(value.outcome), (1, 100) if may_be_scaled else (1,)):
-                how = ["arguments swapped"] * (given is swapped) + ["times 100"] * (scale == 100)
-                yield value.name, scale * number, ", ".join(how) or "as it is"
+def _either_way_round(inputs: Arguments) -> Iterator[tuple[Arguments, tuple[str, ...]]]:
+    yield inputs, ()
+    yield {"actual": inputs["predicted"], "predicted": inputs["actual"]}, ("arguments swapped",)
 
 
-def _defined(inputs: Arguments, metric: str, fits: Callable[[float], bool]) -> Iterator[list[Inline]]:
-    """Yield a row for each known definition that fits, such as MASE with another season."""
-    for definition in DEFINITIONS:
-        if definition.metric == metric:
-            number = definition.function(inputs["actual"].values, inputs["predicted"].values)
-            if fits(number):
-                yield [definition.phrase, metric, notation.number(number, 10), "as it is"]
+def _of_definitions(inputs: Arguments, metrics: list[str]) -> Iterator[_Reading]:
+    for given, steps in _either_way_round(inputs):
+        actual, predicted = given["actual"].values, given["predicted"].values
+        if (gaps := incomplete([*given.values()])).any():
+            actual, predicted, steps = actual[~gaps], predicted[~gaps], (*steps, "incomplete pairs dropped")
+        for definition in DEFINITIONS:
+            if definition.metric in metrics:
+                yield _Reading(
+                    definition.phrase, definition.metric, definition.function(actual, predicted), steps
+                )
 
 
-def find(inputs: Arguments, figure: str, metric: str | None = None) -> tuple[list[Block], bool]:
-    """Return the definitions that round to `figure`, either way round, and whether there are any."""
-    digits = figure.strip().removesuffix("%").strip().replace("−", "-")
-    if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", digits):
-        raise CouldNotCheck(
-            f"--find takes a number such as 222.1, with a point as its decimal mark, not {figure!r}."
-        )
-    target, half_step = float(digits), 0.5 * 10.0 ** int(Decimal(digits).as_tuple().exponent)
+def _of_implementations(inputs: Arguments, metric: str, is_percent: bool) -> Iterator[_Reading]:
+    for given, steps in _either_way_round(inputs):
+        for value in _values(given, metric, every_option=True):
+            for number in finite(value.outcome):
+                yield _Reading(value.name, metric, number, steps, value.reference)
+                if is_percent:
+                    yield _Reading(value.name, metric, 100 * number, (*steps, "times 100"), value.reference)
 
-    def fits(number: float) -> bool:
-        return abs(number - target) <= half_step + 1e-12 * abs(target)
 
-    rows: list[list[Inline]] = []
+class _Figure:
+    """A published number, which stands for all that round to its digits."""
+
+    def __init__(self, text: str) -> None:
+        self.is_percent = text.strip().endswith("%")
+        digits = text.strip().removesuffix("%").strip().replace("−", "-")
+        if not re.fullmatch(_NUMBER, digits):
+            raise CouldNotCheck(
+                f"--find takes a number such as 222.1, with a point as its decimal mark, not {text!r}."
+            )
+        self._value = float(digits)
+        self._reach = 0.5 * 10.0 ** int(Decimal(digits).as_tuple().exponent) + 1e-12 * abs(self._value)
+
+    def among(self, readings: list[_Reading]) -> list[_Reading]:
+        """Return the readings that fit, each name once: the plainest first, and then the nearest."""
+        fitting = [item for item in readings if abs(item.number - self._value) <= self._reach]
+        fitting.sort(key=lambda item: (len(item.steps), round(abs(item.number - self._value), 12)))
+        found: dict[str, _Reading] = {}
+        for reading in fitting:
+            found.setdefault(reading.name, reading)
+        return list(found.values())
+
+
+def _table(title: str, readings: list[_Reading]) -> list[Block]:
+    rows = [
+        [item.name, item.metric, notation.number(item.number, 10), ", ".join(item.steps) or "as it is"]
+        for item in readings
+    ]
+    return [Heading(f"{title}s"), Table([title, "Metric", "Value", "How"], rows)] if rows else []
+
+
+def find(inputs: Arguments, text: str, metric: str | None = None) -> tuple[list[Block], bool]:
+    """Return what rounds to the figure in `text`, either way round, and whether anything does."""
+    figure = _Figure(text)
+    defined = list(_of_definitions(inputs, _metrics(metric, list(METRICS))))
+    implemented: list[_Reading] = []
     for key in tracked(_metrics(metric, []), "Searching"):
-        found: dict[str, list[Inline]] = {}
-        for name, number, how in _readings(inputs, key, figure.strip().endswith("%")):
-            if fits(number):
-                found.setdefault(name, [name, key, notation.number(number, 10), how])
-        rows += found.values() or _defined(inputs, key, fits)
-    if not rows:
-        return [Heading(f"No known definition gives {figure} on {_describe(inputs)}", 1)], False
-    rows.sort(key=lambda row: row[-1] != "as it is")
-    title = Heading(f"What gives {figure} on {_describe(inputs)}", 1)
-    return [title, Table(["Implementation", "Metric", "Value", "How"], rows), Paragraph(_MODELLED)], True
+        implemented += _of_implementations(inputs, key, figure.is_percent)
+    defined, implemented = figure.among(defined), figure.among(implemented)
+    if not defined and not implemented:
+        return [Heading(f"No known definition gives {text} on {_describe(inputs)}", 1)], False
+    blocks = [
+        Heading(f"What gives {text} on {_describe(inputs)}", 1),
+        *_table("Definition", defined),
+        *_table("Implementation", implemented),
+    ]
+    if libraries := [item.reference for item in implemented if item.reference]:
+        blocks += [Paragraph(MODELLED), *map(Paragraph, prefixes(libraries))]
+    return blocks, True

@@ -2,12 +2,12 @@
 
 from rparity.catalogue import REFERENCES
 from rparity.catalogue.choices import CHOICES, DIFFERENCES, all_differences, differences_of_kind
-from rparity.catalogue.metrics import ALIASES, TEXTBOOK_METRICS
+from rparity.catalogue.metrics import TEXTBOOK_METRICS
 from rparity.catalogue.rulings import MEANINGS
 from rparity.commands.atlas import lists
 from rparity.commands.atlas.cards import function_card
 from rparity.commands.atlas.differences import difference_card
-from rparity.commands.atlas.glossary import about_names
+from rparity.commands.atlas.glossary import about_names, metrics_called
 from rparity.commands.atlas.metric_page import metric_page
 from rparity.commands.atlas.survey import Survey, by_name, of_metric
 from rparity.diagnosis.output import FLOAT32, FRACTION, SIGN
@@ -33,9 +33,13 @@ def _listing() -> list[Block]:
 def explain(name: str | None) -> list[Block]:
     if name is None:
         return _listing()
-    wanted = ALIASES.get(name.lower(), name.lower())
-    if wanted in TEXTBOOK_METRICS:
-        return [*metric_page(Survey(of_metric(wanted)), wanted), *about_names(of_metric(wanted))]
+    wanted = name.lower()
+    if metrics := [key for key in metrics_called(name) if key in TEXTBOOK_METRICS]:
+        survey = Survey(implementations := [item for key in metrics for item in of_metric(key)])
+        return [
+            *(block for key in metrics for block in metric_page(survey, key)),
+            *about_names(implementations),
+        ]
     if difference := DIFFERENCES.get(wanted):
         return difference_card(
             Survey(item for item in REFERENCES.values() if difference in all_differences(item)), difference

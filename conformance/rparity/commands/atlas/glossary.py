@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from errmetrics.evaluation import NORMALISERS
-from rparity.catalogue.metrics import METRICS
-from rparity.catalogue.reference import Reference
+from rparity.catalogue.metrics import ALIASES, METRICS
+from rparity.catalogue.reference import Options, Reference
+from rparity.core.notation import option_text
 from rparity.reports.document import Block, Facts, Heading, Inline, Items, Mono
 
 _PAIR_SYMBOLS = "yᵢ is the actual value and ŷᵢ the predicted one, in pair i of n."
@@ -45,7 +46,8 @@ _TERMS = {
     "pinball": "q is the quantile that is forecast, 0.5 by default.",
     "kge": "r is Pearson's correlation of actual and predicted, and sd the standard deviation.",
     "kge_2012": "r is Pearson's correlation of actual and predicted, and cv is standard deviation over mean.",
-    "r2_correlation": "cor is Pearson's correlation.",
+    **dict.fromkeys(("r2_correlation", "correlation"), "cor is Pearson's correlation."),
+    "nse": "SSE and SST are the sums above and below the line.",
     "rrse": f"rse is {METRICS['rse'].formula}.",
     "sim": "The range of actual is max(actual) − min(actual).",
     "fsd": "sd is the standard deviation, with n − 1 as its divisor.",
@@ -63,11 +65,40 @@ _TERMS = {
     **dict.fromkeys(("precision", "recall"), _CLASSES),
 }
 
+MODELLED = (
+    "* From rparity's model of the library, which is tested against it; the library itself was not run."
+)
+
+# Names that people give to more than one metric.
+_AMBIGUOUS = {
+    **dict.fromkeys(("r2", "r²", "rsq"), ("nse", "r2_correlation")),
+    "kge": ("kge", "kge_2012"),
+    "pbias": ("pbias", "percent_bias"),
+}
+
 _PREFIXES = {
     "formula": " is not a package: it marks a formula that is written out in base R.",
     "seeded": " is not a package: it marks R's random draws after set.seed(seed).",
     "masked": " is not a package: it marks what a bare name calls when ie2misc is attached after Metrics.",
 }
+
+
+def metrics_called(name: str) -> list[str]:
+    """Return the keys that a name may stand for. They need not be those of any metric."""
+    name = name.lower()
+    return list(_AMBIGUOUS.get(name, [ALIASES.get(name, name)]))
+
+
+def namesakes(metric: str) -> list[str]:
+    """Return the other metrics that go by one of its names."""
+    return [
+        *dict.fromkeys(key for keys in _AMBIGUOUS.values() if metric in keys for key in keys if key != metric)
+    ]
+
+
+def with_options(reference: Reference, options: Options) -> str:
+    settings = ", ".join(f"{name}={option_text(value)}" for name, value in options.items())
+    return f"{reference.name} with {settings}" if options else reference.name
 
 
 def normaliser_of(reference: Reference) -> str:

@@ -12,7 +12,7 @@ from rparity.commands.atlas.cards import CONSTANT_FIELDS, ZERO_FIELDS, departure
 from rparity.commands.atlas.differences import examples_table, known_defects
 from rparity.commands.atlas.scale import scale_of
 from rparity.commands.atlas.snippets import Example
-from rparity.commands.atlas.survey import Survey, difference_link, function_link, of_metric
+from rparity.commands.atlas.survey import Survey, difference_link, function_link, metric_link, of_metric
 from rparity.core import notation
 from rparity.reports.document import Block, Code, Formula, Heading, Inline, Mono, Paragraph, Table, joined
 
@@ -60,6 +60,12 @@ def _help_text(key: str) -> Paragraph:
     return Paragraph(" ".join(prose.replace("`", "").split()))
 
 
+def _namesake(key: str) -> Paragraph:
+    metric = METRICS[key]
+    link = metric_link(key) if metric.latex else function_link(of_metric(key)[0])
+    return Paragraph([f"Another metric goes by the same name: {metric.title} (", link, ")."])
+
+
 def metric_summary(survey: Survey, key: str, level: int) -> list[Block]:
     metric, references = METRICS[key], of_metric(key)
     examples = [snippets.example_of(survey, reference) for reference in references]
@@ -68,6 +74,7 @@ def metric_summary(survey: Survey, key: str, level: int) -> list[Block]:
         Heading(f"{metric.title} ({key})", level),
         Formula(metric.latex, metric.formula),
         glossary.symbols(key),
+        *map(_namesake, glossary.namesakes(key)),
         *known_defects(survey.witnesses(*references), level + 1),
         Heading("Implementations", level + 1),
         Paragraph(["Each has its default options. The example is ", inputs, "."]),
