@@ -84,7 +84,8 @@ def _options(reference: Reference, has_gaps: bool, every_option: bool) -> Iterat
         yield from (options for options in reference.variants if options.keys() <= _NA_RM)
     if every_option:
         for options in reference.trials:
-            if _NA_RM.isdisjoint(options) and WEIGHTS not in options.values():
+            is_another_metric = any(setting in reference.other_models for setting in options.items())
+            if _NA_RM.isdisjoint(options) and WEIGHTS not in options.values() and not is_another_metric:
                 yield options
 
 
