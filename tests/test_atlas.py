@@ -32,7 +32,11 @@ for (const page of queue) {
   if (!inner?.querySelector("main h1")) { problems.push("no page at " + page); continue; }
   const root = inner.documentElement;
   if (root.scrollWidth > root.clientWidth) problems.push("wider than a phone: " + page);
-  if (inner.querySelector("math")?.getBoundingClientRect().height < 20) problems.push("no math: " + page);
+  const math = inner.querySelector("math");
+  if (math && math.getBoundingClientRect().height < parseFloat(getComputedStyle(math).fontSize))
+    problems.push("no math: " + page);
+  const formula = inner.querySelector(".formula");
+  if (formula?.scrollWidth > formula?.clientWidth) problems.push("formula cut off: " + page);
   for (const link of inner.links) {
     if (link.protocol !== "file:") { problems.push("not offline: " + link.href); continue; }
     links.push([link.href.split("#")[0], link.hash]);

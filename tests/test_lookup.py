@@ -76,7 +76,7 @@ def test_a_misspelt_name_gets_a_suggestion(rparity):
     [
         pytest.param(item, id=item.name, marks=pytest.mark.needs(item.label))
         for item in REFERENCES.values()
-        if item.label in MODULES and item.suite == "pairs"
+        if item.label in MODULES
     ],
 )
 def test_identify_knows_a_library_as_a_black_box(rparity, reference):
@@ -262,7 +262,7 @@ def test_identify_names_the_definition(rparity, body, metric, definition):
     Path("box.py").write_text(f"import numpy as np, errmetrics\ndef box(a, b): return {body}\n")
     text = rparity("identify box.py:box").text
     assert f"box.py:box is {metric} " in text
-    assert f"Definition {definition} Formula" in text
+    assert f"Definition It computes {definition}. Formula" in text
 
 
 def test_identify_finds_the_r_function_and_option_with_the_same_season(rparity):

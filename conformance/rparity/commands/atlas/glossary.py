@@ -47,7 +47,7 @@ _TERMS = {
     "kge": "r is Pearson's correlation of actual and predicted, and sd the standard deviation.",
     "kge_2012": "r is Pearson's correlation of actual and predicted, and cv is standard deviation over mean.",
     **dict.fromkeys(("r2_correlation", "correlation"), "cor is Pearson's correlation."),
-    "nse": "SSE and SST are the sums above and below the line.",
+    "nse": "SSE is the first of the two sums, and SST the second.",
     "rrse": f"rse is {METRICS['rse'].formula}.",
     "sim": "The range of actual is max(actual) − min(actual).",
     "fsd": "sd is the standard deviation, with n − 1 as its divisor.",

@@ -91,5 +91,6 @@ def metric_page(survey: Survey, key: str) -> list[Block]:
     return [
         *metric_summary(survey, key, 1),
         Heading("Differences from the textbook"),
+        Paragraph("The card of a function, or of a difference, cites the help page that settles each kind."),
         *examples_table(survey.witnesses(*of_metric(key))),
     ]

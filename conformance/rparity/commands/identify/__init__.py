@@ -118,6 +118,6 @@ def identify(
         facts.append(("Example", [Mono(notation.inputs(example.arguments)), gives]))
         return [Heading(f"{port.name} follows no metric that rparity knows", 1), Facts(facts)], False
     if finding.definition:
-        facts.append(("Definition", finding.definition))
+        facts.append(("Definition", f"It computes {finding.definition}."))
     title = Heading(f"{port.name} is {finding.metric} ({METRICS[finding.metric].title})", 1)
     return [title, Facts([*facts, *formula_facts(finding.metric)]), *finding.blocks], True
