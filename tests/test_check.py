@@ -86,7 +86,8 @@ def test_a_wrong_port_fails(rparity, monkeypatch):
     change(monkeypatch, "Metrics::mape", mirror=lambda a, p: r.metrics.mape(a, p) * (1 + 1e-10))
     ran = rparity("check Metrics")
     assert ran.status == 1
-    assert "Metrics::mape/length-1: expected 0.25, got 0.25000000002" in ran.text
+    assert "Metrics::mape/two-points: expected 0.225" in ran.text
+    assert "got 0.2250000000225" in ran.text
 
 
 def test_a_port_that_does_not_warn_where_r_does_fails(rparity, monkeypatch):

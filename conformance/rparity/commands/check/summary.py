@@ -33,10 +33,14 @@ def _headline(evidence: Evidence, mismatches: Sequence[Result]) -> str:
 
 
 def _most_telling_first(evidence: Evidence, mismatches: Sequence[Result]) -> list[Result]:
-    """Order mismatches so that each function's smallest comes before any function's second."""
+    """Order mismatches so that each function's plainest comes before any function's second."""
+
+    def obscurity(result: Result) -> tuple[bool, bool, int]:
+        return result.group != "fuzz", "clean" not in result.case.tags, result.case.size
+
     seen = Counter[str]()
     rank: dict[str, tuple[int, int]] = {}
-    for result in sorted(mismatches, key=lambda result: (result.group != "fuzz", result.case.size)):
+    for result in sorted(mismatches, key=obscurity):
         name = _owner(evidence, result).reference.name
         rank[result.id] = seen[name], len(rank)
         seen[name] += 1
