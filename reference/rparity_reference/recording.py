@@ -11,13 +11,14 @@ import msgspec
 from rparity_fixtures import CouldNotCheck, Outcome
 from rparity_fixtures.files import canonical, read_cases, write_cases
 from rparity_fixtures.outcome import StoredOutcome
+from rparity_reference.dependencies import Dependencies
 
 SHIPPED = Path(__file__).parent / "recordings"
 _FORMAT = "rparity-recording"
 
 
 class Header(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Who answered. `sources` has a hash of each file that an R script read, by its path."""
+    """Who answered. `uses` is what an in-house function used. Format version 1 has `sources` instead."""
 
     call: str
     runtime: str
@@ -26,6 +27,7 @@ class Header(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     parameters: tuple[str, ...] = ()
     required: tuple[str, ...] = ()
     sources: dict[str, str] = {}
+    uses: Dependencies | msgspec.UnsetType = msgspec.UNSET
 
     def versions(self) -> str:
         return ", ".join([self.runtime, *(f"{name} {version}" for name, version in self.packages.items())])

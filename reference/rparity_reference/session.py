@@ -1,23 +1,17 @@
 """Live R: one child process, started on first use and reused."""
 
-import importlib.util
-import math
-import tempfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from rparity_fixtures import Arguments, CouldNotCheck, Outcome, RValue
-from rparity_reference.child import Child, ChildEnded, ChildHung
-from rparity_reference.installation import (
-    WITHOUT_R,
-    find_r_home,
-    installed_version,
-    r_environment,
-    start_up_file,
-)
-from rparity_reference.packing import fields, pack, unpack
+from rparity_reference.installation import start_up_file
+from rparity_reference.packing import fields
+from rparity_reference.process import RProcess
 from rparity_reference.recording import Header
+from rparity_reference.scripts.loading import Script, Seen
 
 DEFAULT_TIMEOUT = 60.0
 _START_UP_SECONDS = 30.0
@@ -38,8 +32,17 @@ class RFunction(NamedTuple):
         )
 
 
+class InstalledPackage(NamedTuple):
+    version: str
+    library: Path
+    is_direct: bool  # The user's code names it, as against another package.
+
+
 class RSession:
-    """R without the user's workspace, locale or home profile. It may be silent for `timeout` seconds."""
+    """R without the user's workspace, locale or home profile. It may be silent for `timeout` seconds.
+
+    Each function of a user's starts as in a new R. `script` and `seen` say what the chosen one has used.
+    """
 
     def __init__(
         self,
@@ -57,10 +60,15 @@ class RSession:
             raise CouldNotCheck(f"The R library {library} is not a folder.")
         self.library, self.timeout, self._quiet = library, timeout, quiet
         self.folder, self.project = folder.resolve(), project and project.resolve()
-        self._child: Child | None = None
-        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        self.script: Script | None = None
+        self.seen: Seen = defaultdict(set)
+        self._process: RProcess | None = None
         self._runtime: tuple[str, str] | None = None
-        self._chosen: tuple[RFunction, dict[str, RValue]] | None = None
+        self._seen_in_profile: dict[str, set[str]] = {}
+        self._function: RFunction | None = None  # It outlasts a crash of R, and so does what it has used.
+        self._parameters: dict[str, RValue] | None = None  # Of that function, while R has it loaded.
+        self._is_clean = True  # No code of the user's has run, but the profile.
+        self._resets_for: Path | None = None  # The script whose functions can follow without a new R.
 
     def __enter__(self) -> Self:
         return self
@@ -69,41 +77,38 @@ class RSession:
         self.close()
 
     def close(self) -> None:
-        if self._child:
-            self._child.close()
-        if self._scratch:
-            self._scratch.cleanup()
-        self._child = self._scratch = self._runtime = self._chosen = None
+        if self._process:
+            self._process.close()
+        self._process = self._runtime = self._parameters = self._resets_for = None
+        self._is_clean = True
 
     def forget(self) -> None:
-        """Make the next function start as if in a new R, even if it is the same function."""
-        if self._chosen:
+        """Make the next function start afresh, even if it is the same function."""
+        self._function = self._parameters = self.script = None
+        if not self._is_clean and not self._resets_for:
             self.close()
 
-    def _start_up_file(self, name: str) -> Path | None:
+    def start_up_file(self, name: str) -> Path | None:
         return start_up_file(name, self.folder, self.project) if self.project else None
 
-    def start(self) -> Child:
+    def start(self) -> RProcess:
         """Let R start in the background, and return at once. The first question waits for it."""
-        if self._child:
-            return self._child
-        if importlib.util.find_spec("rpy2") is None:
-            raise CouldNotCheck(f"Live R needs rpy2: pip install 'rparity[r]', {WITHOUT_R}.")
-        self._home = find_r_home()
-        self._scratch = tempfile.TemporaryDirectory(prefix="rparity-", ignore_cleanup_errors=True)
-        environment = r_environment(self._home, self._scratch.name, self._start_up_file(".Renviron"))
-        self._child = Child("rparity_reference.worker", environment, self._scratch.name, self._quiet)
-        return self._child
+        self._process = self._process or RProcess(self.start_up_file(".Renviron"), self._quiet)
+        return self._process
 
     def runtime(self) -> tuple[str, str]:
         """Wait until R has started, and return its version and platform."""
         if self._runtime:
             return self._runtime
-        child = self.start()
         try:
-            self._runtime = self._greet(child)
-            if profile := self._start_up_file(".Rprofile"):
-                self.ask(f"running {profile}", "run_profile", profile.as_posix(), seconds=self._patience)
+            self._runtime = self.start().wait_for_start(self._patience)
+            if profile := self.start_up_file(".Rprofile"):
+                doing = f"running {profile}"
+                answer = self._exchange(doing, ["run_profile", profile.as_posix()], self._patience)
+                self._profile_shares, self._seen_in_profile = (
+                    bool(_value(doing, answer).values),
+                    _news(answer),
+                )
             if self.library:
                 self.ask("setting its library", "use_library", str(self.library.resolve()))
         except BaseException:
@@ -111,97 +116,132 @@ class RSession:
             raise
         return self._runtime
 
-    def _greet(self, child: Child) -> tuple[str, str]:
-        version = installed_version(self._home / "library", "base")
-        doing = f"starting from {self._home}"
-        if not (unfit := self._receive(child, doing, self._patience)):
-            running, platform = self._exchange(child, doing, ["runtime"], self._patience).values
-            if running == f"R {version}":
-                return running, platform
-            unfit = (
-                f"rpy2 runs {running} in its place. Point R_HOME at that R, or reinstall rpy2 for this one"
-            )
-        raise CouldNotCheck(f"R {version or '?'} in {self._home} cannot be used: {unfit}, {WITHOUT_R}.")
-
     @property
     def _patience(self) -> float:
-        """The seconds allowed for starting R or loading packages, which a short `timeout` does not cut."""
+        """The seconds allowed for starting R or loading code, which a short `timeout` does not cut."""
         return max(self.timeout or DEFAULT_TIMEOUT, _START_UP_SECONDS)
 
-    def ask(self, doing: str, function: str, *arguments: object, seconds: float | None = None) -> RValue:
-        """Call a function of the files in R/ on arguments that `pack` takes. `doing` words a failure."""
+    def _ask_patiently(self, doing: str, function: str, *arguments: object) -> RValue:
+        return _value(doing, self._exchange(doing, [function, *arguments], self._patience))
+
+    def _exchange(self, doing: str, request: list[object], seconds: float) -> dict[str, RValue]:
         self.runtime()
-        seconds = seconds or self.timeout or DEFAULT_TIMEOUT
-        return self._exchange(self.start(), doing, [function, *arguments], seconds)
-
-    def _exchange(self, child: Child, doing: str, request: list[object], seconds: float) -> RValue:
-        child.send(pack(request))
-        answer = fields(unpack(self._receive(child, doing, seconds)))
-        if "error" in answer:
-            raise CouldNotCheck(f"R failed while {doing}: {answer['error'].values[0].strip()}")
-        return answer["value"]
-
-    def _receive(self, child: Child, doing: str, seconds: float) -> Any:
+        process = self.start()
         try:
-            return child.receive(None if seconds == math.inf else seconds)
-        except ChildHung:
-            self.close()
-            raise CouldNotCheck(
-                f"R gave no answer for {seconds:g} s while {doing}, and was stopped. "
-                "If it is only slow, raise --timeout; if an edge case makes it loop, --skip that tag."
-            ) from None
-        except ChildEnded as ended:
-            self.close()
-            raise CouldNotCheck(
-                f"R {ended} while {doing}: it crashed or called quit(). Run the same code in R to see why."
-                + (f" Its last words: {ended.output.splitlines()[-1]}" if ended.output else "")
-            ) from None
+            answer = process.exchange(doing, request, seconds)
+        finally:
+            if process.is_closed:
+                self.close()
+        for kind, words in _news(answer).items():
+            self.seen[kind] |= words
+        return answer
+
+    def ask(self, doing: str, function: str, *arguments: object, seconds: float | None = None) -> RValue:
+        """Call a function of the files in R/ on arguments that `pack` takes. `doing` words a failure.
+
+        If the chosen function uses a global that was not loaded, that is loaded and R is asked again.
+        """
+        request, seconds = [function, *arguments], seconds or self.timeout or DEFAULT_TIMEOUT
+        answer = self._exchange(doing, request, seconds)
+        while self.script and self.script.has_missed_a_name():
+            self._load(self.script)
+            answer = self._exchange(doing, request, seconds)
+        return _value(doing, answer)
 
     def version(self, package: str) -> str | None:
         """Return the version of the loaded namespace, or None if the package is not installed."""
-        found = self.ask(f"loading {package}", "installed_version", package, seconds=self._patience)
-        return next(iter(found.values), None)
+        return next(
+            iter(self._ask_patiently(f"loading {package}", "installed_version", package).values), None
+        )
 
     def choose(self, function: RFunction) -> dict[str, RValue]:
         """Make `function` the one that R calls, and return its parameters."""
-        if self._chosen and self._chosen[0] == function:
-            return self._chosen[1]
-        if function.package and not self.version(function.package):
+        if function != self._function:
+            self._begin(function)
+        if self._parameters is None:
+            self._parameters = (
+                self._choose_in_script(self.script) if self.script else self._choose_other(function)
+            )
+        return self._parameters
+
+    def _begin(self, function: RFunction) -> None:
+        if not (function.script and function.script.resolve() == self._resets_for):
+            self._resets_for = None
+        self.forget()
+        self.start()
+        self.seen = defaultdict(set, {kind: set(words) for kind, words in self._seen_in_profile.items()})
+        if function.script:
+            profile = self.start_up_file(".Rprofile")
+            self.script = Script(function.script, function.name, self.folder, profile, self.seen)
+        self._function = function
+
+    def _choose_in_script(self, script: Script) -> dict[str, RValue]:
+        parameters, left_over = self._load(script)
+        if left_over and not self._would_load(left_over):
+            self.close()
+            parameters, _ = self._load(script)
+        return parameters
+
+    def _load(self, script: Script) -> tuple[dict[str, RValue], list[str]]:
+        """Return the function's parameters, and the packages that earlier functions have left loaded."""
+        ask = partial(self._ask_patiently, f"loading {self._function}")
+        self.runtime()
+        self._is_clean, self._resets_for, self._parameters = False, None, None
+        left_over = script.load(ask)
+        self._parameters = fields(ask("choose_global", script.needs.name))
+        profile_has_state = self._seen_in_profile.keys() & {"shared", "stateful"}
+        if not profile_has_state and not script.needs.effects.sets_up_for_good(script.needs.uses):
+            self._resets_for = (self.folder / script.needs.script).resolve()
+        return self._parameters, left_over
+
+    def _would_load(self, packages: Sequence[str]) -> bool:
+        """A loaded package's methods apply to all code, so one that only an earlier function uses must go."""
+        others = sorted(set(packages) - self.packages().keys())
+        return len(self.ask("listing packages", "standard_packages", others)) == len(others)
+
+    def _choose_other(self, function: RFunction) -> dict[str, RValue]:
+        if function.code:
+            return fields(self.ask(f"loading {function}", "choose_code", function.code))
+        if not self.version(function.package):
             raise CouldNotCheck(
                 f"The R package {function.package} is not installed. In R, run "
                 f'install.packages("{function.package}"), '
                 "or name its library with --r-library."
             )
-        if function.script:
-            request = ["choose_in_script", str(self.folder), str(function.script.resolve()), function.name]
-        else:
-            request = (
-                ["choose_code", function.code]
-                if function.code
-                else ["choose_export", function.package, function.name]
-            )
-        self._chosen = None
-        self._chosen = function, fields(self.ask(f"loading {function}", *request))
-        return self._chosen[1]
+        if self.project:
+            self._is_clean = False
+            self.ask(f"loading {function}", "watch_package", function.package, self.folder.as_posix())
+        return fields(self.ask(f"loading {function}", "choose_export", function.package, function.name))
+
+    def packages(self) -> dict[str, InstalledPackage]:
+        """Return the packages that the chosen function uses, with those that they import."""
+        named = (
+            self.script.packages() if self.script else {self._function.package} if self._function else set()
+        )
+        spelt = named | self.script.needs.uses.strings if self.script else named
+        found = self.ask(
+            "listing packages", "describe_packages", sorted((named | self.seen["packages"]) - {""})
+        )
+        packages = {}
+        for member in found.values:
+            name, version, library, attached = member.values
+            packages[name] = InstalledPackage(version, Path(library), bool(attached) or name in spelt)
+        return dict(sorted(packages.items()))
 
     def header(self, function: RFunction) -> Header:
-        """Describe `function`. For a script, that names the packages loaded so far."""
+        """Describe `function`. For a script, that names the packages used so far."""
         chosen = self.choose(function)
-        packages = (
-            self.ask("listing packages", "users_packages").values if function.script else [function.package]
-        )
-        versions = {
-            package: self.version(package) or ""
-            for package in packages
-            if package not in ("", "base", "stats")
-        }
+        if function.script:
+            versions = {
+                name: package.version for name, package in self.packages().items() if package.is_direct
+            }
+        elif function.package in ("", "base", "stats"):
+            versions = {}
+        else:
+            versions = {function.package: self.version(function.package) or ""}
         return Header(
             str(function), *self.runtime(), versions, chosen["parameters"].values, chosen["required"].values
         )
-
-    def files_read(self) -> list[Path]:
-        """Return what a script has read, listed or looked for in vain so far."""
-        return [Path(path) for path in self.ask("listing files", "users_files").values]
 
     def answer(self, function: RFunction, calls: Sequence[Arguments]) -> Iterator[Outcome]:
         """Yield the outcome of each call, in order."""
@@ -213,6 +253,17 @@ class RSession:
                 outcomes = read_outcomes(self.ask(f"running {function}", "answer_calls", done))
                 done += len(outcomes)
                 yield from outcomes
+
+
+def _news(answer: dict[str, RValue]) -> dict[str, set[str]]:
+    news = fields(answer["news"]) if "news" in answer else {}
+    return {kind: set(words.values) for kind, words in news.items()}
+
+
+def _value(doing: str, answer: dict[str, RValue]) -> RValue:
+    if "error" in answer:
+        raise CouldNotCheck(f"R failed while {doing}: {answer['error'].values[0].strip()}")
+    return answer["value"]
 
 
 def read_outcomes(answer: RValue) -> list[Outcome]:

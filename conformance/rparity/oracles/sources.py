@@ -1,49 +1,152 @@
 """What a recording was made from, and whether that is still as it was."""
 
-import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
 from rparity.oracles.project import name_in_project, path_in_project
+from rparity.oracles.used import files
+from rparity.oracles.used.packages import changed_package, packages_now
+from rparity.oracles.used.variables import Variables
+from rparity_fixtures import CouldNotCheck
+from rparity_reference.dependencies import Dependencies, Facts, Listing
+from rparity_reference.installation import start_up_file
 from rparity_reference.recording import Header
+from rparity_reference.scripts.needs import NAMES, ORDER, Needs
+from rparity_reference.scripts.program import relative
 from rparity_reference.session import RFunction, RSession
 
 
 def current_header(session: RSession, function: RFunction, root: Path) -> Header:
     """Describe `function` and all that it has used. Call this after its last call."""
     header = session.header(function)
-    sources = (
-        _fingerprint([function.script.resolve(), *session.files_read()], root) if function.script else {}
-    )
-    return msgspec.structs.replace(header, call=name_in_project(function, root), sources=sources)
+    return replace(header, call=name_in_project(function, root), uses=_dependencies(session, root.resolve()))
 
 
 def why_stale(header: Header, root: Path) -> str | None:
-    """Return a clause such as "legacy.R has changed", or None if the recording is fresh. Needs no R."""
-    changed = (name for name, digest in header.sources.items() if _digest(root / name) != digest)
-    return next((f"{name} has changed" for name in changed), None)
+    """Return a clause such as "the function `f` in legacy.R has changed", or None. It needs no R."""
+    for name, digest in header.sources.items():
+        if files.content_digest(root / name) != digest:
+            return f"{name} has changed"
+    if not isinstance(header.uses, Dependencies):
+        return None
+    root = root.resolve()
+    folder = (root / header.uses.folder).resolve()
+    return (
+        next(_changes_around(header.uses, folder, root), None)
+        or _change_in_code(header.uses, header.call.rpartition(":")[2], folder)
+        or changed_package(header.uses.packages, folder, root)
+    )
 
 
-def _digest(path: Path) -> str:
-    """Hash a file, whichever line endings git gave it; of a folder, hash the names of its R files."""
+def _dependencies(session: RSession, root: Path) -> Dependencies:
+    folder, seen = session.folder, session.seen
+    needs = session.script.needs if session.script else None
+    facts, spelt = (needs.facts, needs.uses.strings) if needs else (Facts(), set())
+    profile = session.start_up_file(".Rprofile")
+
+    def named(paths: Iterable[str]) -> set[str]:
+        return {relative(path, folder) for path in paths}
+
+    def in_project(names: Iterable[str]) -> list[str]:
+        """Outside the project, what is listed or looked for belongs to the machine."""
+        return sorted(name for name in names if files.is_in_project(name, folder, root))
+
+    written = named(seen["written"])
+    touched = (
+        named(seen["read"]) | _files_spelt(needs, folder) | named([str(profile)] if profile else [])
+    ) - written
+    read = sorted(name for name in touched if os.path.isfile(folder / name))
+    if needs:
+        needs.refuse_if_written(read)
+    sought = in_project((touched | named(seen["sought"])) - written - {*read, "."})
+    listings = [Listing(name, is_glob=True) for name in in_project(named(seen["globbed"]))]
+    for path, recursive, pattern in sorted(line.split("\n", 2) for line in seen["listed"]):
+        listings += [Listing(name, pattern, recursive == "TRUE") for name in in_project(named([path]))]
+    asked = seen["variables"] - {"*"}
+    if "*" in seen["variables"]:  # It took them all, and picks from them by name.
+        asked |= {word for word in spelt if word.isidentifier()}
+    variables = Variables(session.start_up_file(".Renviron"))
+    return Dependencies(
+        folder=path_in_project(folder, root),
+        script=needs.script if needs else "",
+        code=needs.digests() if needs else {},
+        facts=facts,
+        profile=relative(profile, folder) if profile else "",
+        files={name: files.file_digest(name, folder) for name in read},
+        present={name: os.path.exists(folder / name) for name in sought},
+        listings=tuple(files.listed_now(listing, folder, facts.sourced) for listing in listings),
+        variables=variables.of_the_user(asked),
+        renviron=variables.from_file(seen["packages_variables"] - {"*"}),
+        packages=packages_now(session.packages(), folder, root),
+    )
+
+
+def _files_spelt(needs: Needs | None, folder: Path) -> set[str]:
+    """Return the files that the code names outright, since compiled code may read one unseen."""
+    if not needs:
+        return set()
+    words = needs.uses.strings - needs.uses.outputs
+    names = {relative(word, folder) for word in words if "." in word and os.path.isfile(folder / word)}
+    return names - needs.program.files.keys()
+
+
+def _changes_around(uses: Dependencies, folder: Path, root: Path) -> Iterator[str]:
+    """Yield each change to the files and variables that were used."""
+    profile, renviron = (start_up_file(name, folder, root) for name in (".Rprofile", ".Renviron"))
+    if profile and relative(profile, folder) != uses.profile:
+        yield f"{relative(profile, folder)} has been added"
+    for name, digest in uses.files.items():
+        if files.file_digest(name, folder) != digest:
+            yield f"{name} has {'changed' if os.path.exists(folder / name) else 'been removed'}"
+    for name, was_present in uses.present.items():
+        if os.path.exists(folder / name) != was_present:
+            yield f"{name} has been {'removed' if was_present else 'added'}"
+    for listing in uses.listings:
+        if files.has_changed(listing, folder):
+            yield f"the list of files in {listing.path} has changed"
+    variables = Variables(renviron)
+    for name, digest in uses.variables.items():
+        if variables.digest(name) != digest:
+            yield f"the environment variable {name} has changed"
+    if renviron:  # Git is often told to ignore it, so its absence is no change.
+        for name, _ in sorted(variables.from_file(uses.renviron).items() ^ uses.renviron.items()):
+            yield f"{name} in .Renviron has changed"
+
+
+def _change_in_code(uses: Dependencies, name: str, folder: Path) -> str | None:
+    if not uses.script:
+        return None
+    sourced = dict(uses.facts.sourced)
+    for listing in uses.listings:
+        if listing.sourced_by:
+            sourced[listing.sourced_by] = files.sourced_now(
+                listing, folder, sourced.get(listing.sourced_by, ())
+            )
     try:
-        if path.is_dir():
-            content = b"\0".join(sorted(os.fsencode(file.name) for file in path.glob("*.[Rr]")))
-        else:
-            content = path.read_bytes().replace(b"\r\n", b"\n")
-    except OSError:
-        return "absent"
-    return hashlib.sha256(content).hexdigest()[:32]
+        needs = Needs(uses.script, name, folder, replace(uses.facts, sourced=sourced), uses.profile)
+        needs.refuse_if_written(uses.files)
+    except CouldNotCheck as error:
+        return f"the code can no longer be loaded ({str(error).rstrip('.')})"
+    for file in needs.program.files.keys() - {file for files_ in sourced.values() for file in files_}:
+        if not (folder / file).is_file():
+            return f"{file} has been removed"
+    now = needs.digests()
+    changed = [label for label in {**now, **uses.code} if now.get(label) != uses.code.get(label)]
+    # A new definition explains the loss of the one that it replaces, and a changed one explains what it adds.
+    changed.sort(key=lambda label: (label in (ORDER, NAMES), label not in now, label not in uses.code))
+    return _describe(changed[0], needs, uses) if changed else None
 
 
-def _fingerprint(paths: Iterable[Path], root: Path) -> dict[str, str]:
-    """Outside the project only files count: what is listed or looked for there belongs to the machine."""
-    named = {path_in_project(path, root): path for path in paths}
-    return {
-        name: _digest(path)
-        for name, path in sorted(named.items())
-        if path.is_file() or not name.startswith("..")
-    }
+def _describe(label: str, needs: Needs, uses: Dependencies) -> str:
+    if label == ORDER:
+        return f"the order of the statements that {needs.name} needs has changed"
+    if label == NAMES:
+        return f"a name that {needs.name} may look up has been defined or removed"
+    file, _, name = label.rpartition(":")
+    if not name:
+        return f"the set-up in {file}, such as its packages or options, has changed"
+    what = f"the function `{name}`" if name in needs.effects.functions else f"`{name}`"
+    return f"{what} in {file} has {'changed' if label in uses.code else 'been added'}"

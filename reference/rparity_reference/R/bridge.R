@@ -3,25 +3,20 @@
 
 target <- NULL
 
-# A request is the name of a function here, then its arguments. The answer holds a `value` or an `error`.
+# A request is the name of a function here, then its arguments. The answer holds a `value` or an `error`,
+# and any `news` of what a user's code has used.
 respond <- function(bytes) {
   request <- unserialize(bytes)
   answer <- tryCatch(
     suppressWarnings(list(value = do.call(request[[1]], request[-1]))),
     error = function(condition) list(error = conditionMessage(condition))
   )
+  if (length(watch$news)) answer$news <- take_news()
   bytes <- serialize(answer, NULL, xdr = FALSE, version = 2)
   readBin(c(bytes, raw(3)), "integer", (length(bytes) + 3) %/% 4) # rpy2 has no view of a raw vector.
 }
 
 use_library <- function(folder) .libPaths(c(folder, .libPaths()))
-
-run_profile <- function(path) {
-  setwd(dirname(path))
-  source(path, keep.source = TRUE)
-  if (exists(".First", globalenv(), inherits = FALSE)) globalenv()$.First()
-  NULL
-}
 
 runtime <- function() c(paste0("R ", R.version$major, ".", R.version$minor), R.version$platform)
 

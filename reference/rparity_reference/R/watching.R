@@ -1,0 +1,192 @@
+# Notes the files, variables and packages that a user's code uses, and stops it from writing while it is loaded.
+
+watch <- new.env()
+watch$paused <- 0
+watch$loading <- FALSE
+watch$news <- watch$noted <- list()
+
+# These ask about the machine, and may read its files or run its programs to do so.
+ABOUT_THE_MACHINE <- c("Sys.timezone", "OlsonNames", "Sys.which", "sessionInfo", "detectCores", "installed.packages")
+
+rebind <- function(name, value, env) {
+  if (bindingIsLocked(name, env)) {
+    unlockBinding(name, env)
+    on.exit(lockBinding(name, env))
+  }
+  assign(name, value, env)
+}
+
+# Makes a package's function evaluate `first` before its body. trace() does the same, at many times the cost.
+prefix_with <- function(name, first, package = "base") {
+  fn <- get0(name, asNamespace(package), inherits = FALSE)
+  if (typeof(fn) != "closure" || isS4(fn)) return()
+  changed <- as.function.default(c(formals(fn), call("{", first, body(fn))), environment(fn))
+  rebind(name, changed, asNamespace(package))
+  if (package %in% .packages()) {
+    attached <- as.environment(paste0("package:", package))
+    if (exists(name, attached, inherits = FALSE)) rebind(name, changed, attached)
+  }
+}
+
+unwatched <- function(code) {
+  watch$paused <- watch$paused + 1
+  on.exit(watch$paused <- watch$paused - 1)
+  code
+}
+
+# Whether a user's code is what runs now, as against rparity's own or a package's start-up.
+is_watched <- function() {
+  if (watch$paused > 0) return(FALSE)
+  callers <- unlist(lapply(sys.calls(), function(call) if (!is.function(call[[1]])) all.names(call[[1]], max.names = 3)))
+  (watch$loading || isTRUE(watch$in_profile) || "call_each" %in% callers) && !any(callers %in% ABOUT_THE_MACHINE)
+}
+
+note <- function(kind, words) {
+  words <- words[!words %in% watch$noted[[kind]]]
+  watch$noted[[kind]] <- c(watch$noted[[kind]], words)
+  if (length(words)) watch$news[[kind]] <- c(watch$news[[kind]], unname(words))
+}
+
+take_news <- function() {
+  on.exit(watch$news <- list())
+  watch$news
+}
+
+is_absolute <- function(paths) grepl("^([/\\\\]|[A-Za-z]:)", paths)
+
+whole_paths <- function(paths) {
+  paths <- .Internal(path.expand(paths))
+  ifelse(is_absolute(paths), paths, file.path(getwd(), paths))
+}
+
+is_inside <- function(paths, folders) {
+  plain <- function(paths) paste0(gsub("[/\\\\]+", "/", paths), "/")
+  folders <- plain(c(folders, normalizePath(folders, mustWork = FALSE)))
+  vapply(plain(paths), function(path) any(startsWith(path, folders)) && !grepl("/../", path, fixed = TRUE), TRUE)
+}
+
+# The whole paths of those among `paths` that are neither R's own nor a package's.
+users_paths <- function(paths) {
+  if (!is.character(paths) || !is_watched()) return(character())
+  paths <- paths[!is.na(paths) & nzchar(paths) & nchar(paths, "bytes") < 1000 & !grepl("://|\n", paths, useBytes = TRUE)]
+  if (!length(paths)) return(character())
+  if (isTRUE(watch$folder_is_unset) && !all(is_absolute(paths))) want_name(FOLDER)
+  unwatched({
+    paths <- whole_paths(paths)
+    in_library <- is_inside(paths, .libPaths()) & !(file.exists(paths) & dirname(paths) %in% .libPaths())
+    paths[!in_library & !is_inside(paths, c(R.home(), R.home("share"), tempdir(), "/dev", "/proc", "/sys"))]
+  })
+}
+
+is_users_frame <- function(frame) !isNamespace(top <- topenv(frame)) || environmentName(top) %in% watch$package
+
+note_opened <- function(path, mode) {
+  if (grepl("^[wa]|[+]", mode)) {
+    refuse_writing(path)
+    note("written", users_paths(path))
+  } else {
+    note("read", setdiff(users_paths(path), watch$noted$written))
+  }
+}
+
+# A compiled reader opens its file unseen, but its R code looks at the file first.
+note_looked_at <- function(paths, caller) {
+  kind <- if (is_users_frame(caller) || identical(topenv(caller), .BaseNamespaceEnv)) "sought" else "read"
+  note(kind, setdiff(users_paths(paths), watch$noted$written))
+}
+
+note_listed <- function(folders, pattern, recursive) {
+  folders <- users_paths(folders)
+  if (length(folders)) note("listed", paste(folders, isTRUE(recursive), c(pattern, "")[[1]], sep = "\n"))
+}
+
+note_variables <- function(names, call, caller) {
+  if (!is_watched()) return()
+  is_users <- is_users_frame(caller) || is.function(call[[1]]) || !"Sys.getenv" %in% all.names(call[[1]])
+  note(if (is_users) "variables" else "packages_variables", if (is.null(names)) "*" else as.character(names))
+}
+
+# What a package does as it starts is its own affair, and what it sets then must outlast `start_afresh`.
+watch_package_start <- function(name) {
+  original <- baseenv()[[name]]
+  rebind(name, env = baseenv(), function(...) {
+    is_users <- is_watched()
+    before <- if (watch$paused == 0) current_settings()
+    namespace <- unwatched(original(...))
+    if (!is.null(before)) keep_settings_since(before)
+    if (is_users && isNamespace(namespace)) note("packages", environmentName(namespace))
+    if (watch$loading) guard_package_writers()
+    invisible(namespace)
+  })
+}
+
+start_watching <- function(package = character()) {
+  watch$package <- package
+  if (isTRUE(watch$started)) return()
+  watch$started <- TRUE
+  opened <- bquote(.(note_opened)(description, open))
+  listed <- bquote(.(note_listed)(path, pattern, recursive))
+  firsts <- list(
+    file = opened, gzfile = opened, bzfile = opened, xzfile = opened, unz = opened,
+    readRenviron = bquote(.(note_opened)(path, "r")), list.files = listed, dir = listed,
+    list.dirs = bquote(.(note_listed)(path, NULL, recursive)),
+    Sys.glob = bquote(.(note)("globbed", .(users_paths)(paths))),
+    file.exists = bquote(.(note_looked_at)(c(...), parent.frame())),
+    file.info = bquote(.(note_opened)(c(...), "r")),
+    dir.exists = bquote(.(note_looked_at)(paths, globalenv())),
+    normalizePath = bquote(.(note_looked_at)(path, parent.frame())),
+    path.expand = bquote(.(note_looked_at)(path, parent.frame())),
+    Sys.getenv = bquote(.(note_variables)(x, sys.call(), parent.frame()))
+  )
+  for (name in names(firsts)) prefix_with(name, firsts[[name]])
+  for (name in c("loadNamespace", "attachNamespace")) watch_package_start(name)
+}
+
+# The script may catch the error, so the loader looks at `refused` too.
+refuse <- function(deed) {
+  if (watch$loading && is_watched()) stop(watch$refused <- deed, call. = FALSE)
+}
+
+refuse_writing <- function(paths) {
+  if (watch$loading && length(users_paths(paths))) refuse(paste("change", paths[[1]]))
+}
+
+refuse_writing_to <- function(connection) {
+  if (watch$loading && inherits(connection, c("file", "gzfile", "bzfile", "xzfile")) && !isOpen(connection)) {
+    refuse_writing(summary(connection)$description)
+  }
+}
+
+refuse_calling <- function(name, package = "base") prefix_with(name, bquote(.(refuse)(.(paste0("call ", name, "()")))), package)
+
+start_guarding <- function() {
+  if (isTRUE(watch$guarding)) return()
+  watch$guarding <- TRUE
+  paths <- alist(
+    file.create = c(...), file.remove = c(...), unlink = x[file.exists(x)], file.rename = c(from, to), file.copy = to,
+    file.append = file1, file.symlink = to, file.link = to, dir.create = path[!dir.exists(path)], Sys.chmod = paths
+  )
+  for (name in names(paths)) prefix_with(name, bquote(if (.(watch)$loading) .(refuse_writing)(.(paths[[name]]))))
+  prefix_with("open.connection", bquote(if (grepl("^[wa]", open)) .(refuse_writing_to)(con)))
+  for (name in c("writeLines", "writeBin")) prefix_with(name, bquote(.(refuse_writing_to)(con)))
+  for (name in c("cat", "dput", "saveRDS")) prefix_with(name, bquote(if (.(watch)$loading) .(refuse_writing_to)(file)))
+  for (name in c("system", "system2", "shell", "pipe", "fifo", "socketConnection")) refuse_calling(name)
+  for (name in c("install.packages", "update.packages", "remove.packages", "download.file", "unzip", "untar")) {
+    refuse_calling(name, "utils")
+  }
+  prefix_with("pdf", bquote(if (!is.null(file)) .(refuse)("call pdf()")), "grDevices")
+  for (name in c("png", "jpeg", "bmp", "tiff", "svg", "postscript", "cairo_pdf")) refuse_calling(name, "grDevices")
+}
+
+# Guards the functions named in `watch$writers`, in whichever loaded package has them.
+guard_package_writers <- function() {
+  for (name in watch$writers) {
+    for (package in setdiff(loadedNamespaces(), "base")) {
+      label <- paste0(package, "::", name)
+      if (!label %in% watch$guarded && name %in% getNamespaceExports(package)) {
+        watch$guarded <- c(watch$guarded, label)
+        refuse_calling(name, package)
+      }
+    }
+  }
+}

@@ -1,0 +1,1 @@
+"""Reading a user's R files without R, to tell which statements a function needs."""

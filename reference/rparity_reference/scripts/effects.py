@@ -1,0 +1,112 @@
+"""What running a statement may do, through all the user's functions that it can come to call."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
+from pathlib import PurePosixPath
+
+from rparity_reference.scripts import vocabulary as known
+from rparity_reference.scripts.program import Statement
+from rparity_reference.scripts.uses import Uses
+
+FOLDER = (
+    "<working folder>"  # It is followed like a variable: `setwd` assigns it, and readers of files use it.
+)
+
+
+def generics_and_classes(name: str) -> Iterator[tuple[str, str]]:
+    """Yield each way to read a name as that of an S3 method."""
+    for place, letter in enumerate(name):
+        if letter == "." and place:
+            yield name[:place], name[place + 1 :]
+
+
+class Effects:
+    def __init__(self, statements: Sequence[Statement], target: str) -> None:
+        self._target = target
+        self.definitions: defaultdict[str, list[Statement]] = defaultdict(list)
+        for statement in statements:
+            for name in statement.now.writes:
+                self.definitions[name].append(statement)
+        self.functions = {name for item in statements if item.is_function for name in item.assigns}
+        self._methods: defaultdict[str, set[str]] = defaultdict(set)
+        for name in self.functions:
+            for generic, _ in generics_and_classes(name):
+                self._methods[generic].add(name)
+        self._reached = {statement: self._follow(statement, set()) for statement in statements}
+
+    def __getitem__(self, statement: Statement) -> Uses:
+        return self._reached[statement]
+
+    def _follow(self, statement: Statement, followed: set[Statement]) -> Uses:
+        if statement.is_function:
+            return statement.now
+        total = Uses()
+        total.add(statement.now)
+        total.add(statement.later)
+        while new := self._callees(total) - followed:
+            followed |= new
+            for callee in new:
+                total.add(callee.later)
+                total.calls |= callee.now.reads  # A function may have been made from any of these.
+        return total
+
+    def _callees(self, uses: Uses) -> set[Statement]:
+        methods = {method for name in uses.calls & self._methods.keys() for method in self._methods[name]}
+        names = uses.calls | methods | self.functions & (uses.reads | uses.strings)
+        return {
+            statement
+            for name in names & self.definitions.keys()
+            for statement in self.definitions[name]
+            if statement.is_function or name in uses.calls
+        }
+
+    def writes(self, statement: Statement) -> Set[str]:
+        reached = self[statement]
+        return reached.writes | {FOLDER} if "setwd" in reached.calls else reached.writes
+
+    def sets_up_for_good(self, uses: Uses) -> bool:
+        setters = filter(known.is_setter, uses.bare_calls - self.functions)
+        return bool(uses.calls & known.SETS_UP_FOR_GOOD) or any(setters)
+
+    def bears_on_any_code(self, statement: Statement) -> bool:
+        """Tell whether it may change something that is not known by a name, such as an option or a method."""
+        if statement.is_function:
+            return False
+        reached = self[statement]
+        if reached.sets_up or "" in reached.prefixes or self.sets_up_for_good(reached):
+            return True
+        if reached.calls & (known.SETS_UP | known.SOURCES):
+            return True
+        if statement.now.libraries and all(map(known.is_operator, reached.calls - known.AROUND_LIBRARY)):
+            return True
+        # What the chosen function sets to a constant, it will set again when it is called.
+        targets = set(self.definitions.get(self._target, ()))
+        return reached.sets_an_option and self._follow(statement, targets).sets_an_option
+
+    def may_change(self, statement: Statement, shared: Set[str], stateful: Set[str]) -> bool:
+        """Tell whether it may alter one of these objects in place, or give it another name."""
+        reached = self[statement]
+        if statement.is_function:
+            return False
+        if shared & reached.changes or stateful & reached.calls:
+            return True
+        shared = shared | stateful
+        takers = {taker for taker, name in reached.passes if name in shared}
+        is_kept = any(name in shared and taker in ("<-", "list") for taker, name in statement.now.passes)
+        return is_kept or (
+            reached.changes_a_local and bool(takers & {"<-", *self.functions, *known.CALLS_AN_ARGUMENT})
+        )
+
+    def files_written(self, statement: Statement) -> set[str]:
+        """Return the last parts of the paths that it is seen to write to."""
+        words = set(self[statement].outputs)
+        if "" in words:  # The path is an argument of one of the user's functions.
+            words |= statement.now.strings | statement.now.reads
+        waiting = list(words)
+        while waiting:
+            for definition in self.definitions.get(waiting.pop(), ()):
+                if not definition.is_function and definition.now.calls <= known.MAKES_A_PATH:
+                    new = (definition.now.strings | definition.now.reads) - words
+                    words |= new
+                    waiting += new
+        return {PurePosixPath(word).name for word in words}
