@@ -61,16 +61,21 @@ SCRIPTS = {
     "exists": "if (FALSE || 1 > 2) K <- 7; f <- function(x) if (exists('K')) 1 else 2",
     "a computed name": "K <- 3; m_2 <- function() K; f <- function(x) match.fun(paste0('m_', x))()",
     "a computed name of base R": "log2 <- function(x) 9; f <- function(x) get(paste0('log', x))(8)",
-    "a computed name, caught": "k2 <- 9; f <- function(x) tryCatch(get(paste0('k', x)), error = function(e) 0)",
+    "a computed name, caught": "k2 <- 9\n"
+    "f <- function(x) tryCatch(get(paste0('k', x)), error = function(e) 0)",
     "a computed name, while loading": "a <- 1; a <- 2; K <- get(letters[1]); a <- 3\n" + USES_K,
-    "ls": "m_a <- 1; m_b <- 2; f <- function(x) sum(unlist(mget(ls(.GlobalEnv, pattern = '^m_'), .GlobalEnv)))",
+    "ls": "m_a <- 1; m_b <- 2\n"
+    "f <- function(x) sum(unlist(mget(ls(.GlobalEnv, pattern = '^m_'), .GlobalEnv)))",
     "a formula in text": "k <- c(1, 5); f <- function(x) model.frame(as.formula('~ k'))[[1]][[x]]",
     "S3": "f <- function(x) UseMethod('f'); f.default <- function(x) 1; f.numeric <- function(x) 2",
     "S3 for base R": "mean.numeric <- function(x, ...) 9; f <- function(x) sapply(list(x), base::mean)",
-    "S3, class computed": "length.a2 <- function(x) 9L; f <- function(x) length(`class<-`(1, paste0('a', x)))",
+    "S3, class computed": "length.a2 <- function(x) 9L\n"
+    "f <- function(x) length(`class<-`(1, paste0('a', x)))",
     "Ops": "Ops.m <- function(e1, e2) 9; f <- function(x) structure(x, class = 'm') + 1",
-    "registerS3method": "registerS3method('rev', 'm', function(x) 9); f <- function(x) rev(`class<-`(x, 'm'))",
-    "S4": "setGeneric('f', function(x) standardGeneric('f')); K <- 3; setMethod('f', 'numeric', function(x) K)",
+    "registerS3method": "registerS3method('rev', 'm', function(x) 9)\n"
+    "f <- function(x) rev(`class<-`(x, 'm'))",
+    "S4": "setGeneric('f', function(x) standardGeneric('f')); K <- 3\n"
+    "setMethod('f', 'numeric', function(x) K)",
     "an environment": "e <- new.env(); e$k <- 1; put <- function(v) e$k <- v; put(4); f <- function(x) e$k",
     "an environment, passed": "e <- new.env(); g <- function(z) z$k <- 4; g(e); f <- function(x) e$k",
     "an environment, aliased": "e <- new.env(); e$k <- 1; d <- e; d$k <- 4; f <- function(x) e$k",
@@ -79,18 +84,20 @@ SCRIPTS = {
     "K <- up()\n" + USES_K,
     "a lazy argument": "make <- function(k) function(x) k * x; k <- 1; g <- make(k); g(1); k <- 5\n"
     "f <- function(x) g(x)",
-    "a lazy argument, unused": "make <- function(k) function(x) k * x; k <- 1; g <- make(k); k <- 5; K <- g(1)\n"
-    + USES_K,
+    "a lazy argument, unused": "make <- function(k) function(x) k * x; k <- 1; g <- make(k); k <- 5\n"
+    "K <- g(1)\n" + USES_K,
     "Vectorize": "K <- 3; g <- function(x) K * x; f <- Vectorize(g); K <- 4",
     "options": "options(k = 3); f <- function(x) getOption('k', 1)",
     "options in a helper": "g <- function(k) options(k = k); g(3); f <- function(x) getOption('k', 1)",
     "options in the function": "f <- function(x) { options(warn = -1); library(stats); x }",
     "Sys.setenv": "Sys.setenv(K = 3); f <- function(x) as.numeric(Sys.getenv('K', 1))",
     "library": "library(splines); f <- function(x) ncol(bs(1:9, df = 5))",
-    "library in a loop": "for (p in 'splines') library(p, character.only = TRUE); f <- function(x) ncol(ns(1:9))",
+    "library in a loop": "for (p in 'splines') library(p, character.only = TRUE)\n"
+    "f <- function(x) ncol(ns(1:9))",
     "library in the analysis": "g <- function() { library(splines); cat('', file = 'g.txt') }; g()\n"
     "f <- function(x) ncol(ns(1:9))",
-    "install if missing": "if (!require(splines)) install.packages('splines'); f <- function(x) ncol(ns(1:9))",
+    "install if missing": "if (!require(splines)) install.packages('splines')\n"
+    "f <- function(x) ncol(ns(1:9))",
     "random draws": "set.seed(3); skipped <- rnorm(5); print(2); K <- sample(1000, 1)\n" + USES_K,
     "a kind of generator": "RNGkind('Wichmann-Hill'); f <- function(x) { set.seed(1); sample(1000, 1) }",
     "a plot's value": "K <- hist(1:9)$counts[[1]]\n" + USES_K,

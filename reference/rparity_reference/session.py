@@ -105,10 +105,8 @@ class RSession:
             if profile := self.start_up_file(".Rprofile"):
                 doing = f"running {profile}"
                 answer = self._exchange(doing, ["run_profile", profile.as_posix()], self._patience)
-                self._profile_shares, self._seen_in_profile = (
-                    bool(_value(doing, answer).values),
-                    _news(answer),
-                )
+                _value(doing, answer)
+                self._seen_in_profile = _news(answer)
             if self.library:
                 self.ask("setting its library", "use_library", str(self.library.resolve()))
         except BaseException:

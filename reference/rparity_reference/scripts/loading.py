@@ -1,5 +1,6 @@
 """Loads what a function needs into R, and learns from R what reading the code could not tell."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -126,9 +127,9 @@ class Script:
         place = self._statement(*result["place"].values).place if len(result["place"]) else needs.script
         if result["refused"].values:
             raise CouldNotCheck(
-                f"{needs.name} may need {place}, but running it would {result['refused'].values[0]}. Checking "
-                "changes nothing, so it stopped. Give that step a statement of its own, apart from the "
-                "definitions and settings."
+                f"{needs.name} may need {place}, but running it would {result['refused'].values[0]}. "
+                "Checking changes nothing, so it stopped. Give that step a statement of its own, apart "
+                "from the definitions and settings."
             )
         if result["error"].values:
             error = result["error"].values[0].strip()
@@ -138,4 +139,5 @@ class Script:
                 f"{needs.script} defines no `{needs.name}`; its functions are: "
                 f"{', '.join(sorted(needs.effects.functions)) or 'none'}."
             )
-        needs.refuse_if_written(relative(path, self._folder) for path in self._seen["read"])
+        files_read = filter(os.path.isfile, self._seen["read"])
+        needs.refuse_if_written(relative(path, self._folder) for path in files_read)
