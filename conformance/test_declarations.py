@@ -10,10 +10,11 @@ from rparity.catalogue import REFERENCES
 from rparity.catalogue.cases import fixtures_of, make_cases
 from rparity.catalogue.choices import all_differences
 from rparity.catalogue.prediction import predict
+from rparity.catalogue.reference import WEIGHTS, weights_for
 from rparity.commands.check.expectations import parity
 from rparity.inputs.generated import Generator
 from rparity.oracles.answers import Live
-from rparity_fixtures import RValue
+from rparity_fixtures import NA, RValue
 from rparity_reference.session import RFunction, RSession
 
 _HELP_TEXT = """function(package, topic) {
@@ -31,6 +32,10 @@ def _needs(reference):
     if reference.python:
         return reference.label
     return f"R:{reference.package}" if reference.package else "R"
+
+
+def _tried(reference):
+    return [value for options in reference.trials for value in options.values()]
 
 
 def live(wanted):
@@ -52,6 +57,11 @@ def ask(session, code, **texts):
     [outcome] = session.answer(RFunction("question", code=code), [arguments])
     assert outcome.error is None
     return list(outcome.values)
+
+
+def mismatches(session, reference, cases):
+    results = parity(reference, cases, Live(session).answer(reference, cases).outcomes)
+    return [result.describe() for result in results if result.status != "match"]
 
 
 def python_object(page):
@@ -101,6 +111,20 @@ def test_the_model_answers_every_trial_as_the_real_function_does(session, refere
     cases = [
         case for options in reference.trials for case in make_cases(fixtures, reference.parameters, options)
     ]
-    results = parity(reference, cases, Live(session).answer(reference, cases).outcomes)
-    assert [result.describe() for result in results if result.status != "match"] == []
+    assert mismatches(session, reference, cases) == []
     assert not any(predict(reference, case).fault for case in cases)
+
+
+@pytest.mark.parametrize("reference", live(lambda item: WEIGHTS in _tried(item)))
+def test_awkward_weights_are_answered_rightly_or_not_at_all(session, reference):
+    [name] = {name for options in reference.trials for name in options if options[name] is WEIGHTS}
+    cases = [
+        case
+        for fixture in fixtures_of(reference)
+        if 1 < (length := len(fixture.inputs["actual"])) < 6
+        for first in (0, NA)
+        for case in make_cases([fixture], reference.parameters, {name: (first, *weights_for(length - 1))})
+        if not predict(reference, case).fault
+    ]
+    assert len(cases) > 20
+    assert mismatches(session, reference, cases) == []

@@ -14,7 +14,7 @@ from errmetrics import formulas, order
 from errmetrics.r import base, dtwbi, metrics
 from errmetrics.r.convention import Convention
 from errmetrics.r.formulas import regression, rounding
-from errmetrics.r.model import Model
+from errmetrics.r.model import Model, Unmodelled
 from errmetrics.r.pairs import paired
 from errmetrics.r.weighted import weighted
 
@@ -68,7 +68,7 @@ TIES = [0.15, 0.25, 0.45, -0.25]
         (FORMULAS["ScoreQuadraticWeightedKappa"], {}, ([1, 2.5], [1, 3]), {}, ValueError),
         (FORMULAS["mean"], {"plain_sums": True}, ([1, 2, 6],), {}, 3),
         (FORMULAS["mean"], {}, ([50, 1, 2, 6, -9],), {"trim": 0.25}, 3),
-        (FORMULAS["mean"], {}, ([50, 1, 2, 6, -9],), {"trim": 0.5}, 2),
+        (FORMULAS["mean"], {}, ([50, 1, 3, -9],), {"trim": 0.5}, 2),
         (FORMULAS["mean"], {}, ([NA, 1, 2, 6, -9],), {"trim": 0.25}, math.nan),
         (weighted(formulas.mae, "w"), {}, ZEROS, {"w": [1, 0, 3]}, 6 / 4),
         (weighted(formulas.mae, "w"), {}, ZEROS, {"w": [1, NA, 3]}, math.nan),
@@ -182,3 +182,24 @@ def test_the_pinball_formula_defaults_to_the_median():
 
 def test_one_value_is_its_own_quantile():
     assert order.quantile_of_sorted([7], 0.75) == 7
+
+
+@pytest.mark.parametrize(
+    ("vectors", "weights"),
+    [
+        (ZEROS, [0, 2, 2]),
+        (SKEWED, [2, -1, 2]),
+        (SKEWED, [2, 2]),
+        (SKEWED, [0, 0, 0]),
+        (SKEWED, [2, math.inf, 2]),
+    ],
+)
+def test_weights_that_libraries_treat_differently_are_not_modelled(vectors, weights):
+    model = Model(weighted(formulas.mape, "w"))
+    assert model.number(*ZEROS, w=[2, 0, 2]) == math.inf
+    with pytest.raises(Unmodelled):
+        model.number(*vectors, w=weights)
+
+
+def test_round_gives_whole_numbers_by_default():
+    assert base.round(1.26) == 1

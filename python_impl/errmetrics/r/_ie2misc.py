@@ -14,8 +14,8 @@ SQUARE_MISPLACED = Quirk(
     witness="four-points",
     otherwise=Behaviour(
         "deviations-squared",
-        "divides by the squared deviations from the mean",
-        "Divide by Σ(actual − mean)².",
+        does="divides by the squared deviations from the mean",
+        fix="Divide by Σ(actual − mean)².",
     ),
 )
 

@@ -32,8 +32,8 @@ CONSTANTS_ARE_PERFECT = Quirk(
     witness="constant-both",
     otherwise=Behaviour(
         "constants-compared",
-        "scores two constant vectors like any others",
-        "Give two constant vectors no special case.",
+        does="scores two constant vectors like any others",
+        fix="Give two constant vectors no special case.",
     ),
 )
 
@@ -71,8 +71,8 @@ CONSTANT_COUNTS_MATCHES = Quirk(
     witness="constant-actual-one-hit",
     otherwise=Behaviour(
         "constant-range-divided-by",
-        "divides by the zero range of constant actuals",
-        "Give constant actuals no special case.",
+        does="divides by the zero range of constant actuals",
+        fix="Give constant actuals no special case.",
     ),
     diagnosed=False,
 )
@@ -103,7 +103,9 @@ UNSIGNED = Quirk(
     does="drops the sign, so too high and too low look alike",
     fix="Take the absolute value of the result.",
     witness="four-points",
-    otherwise=Behaviour("signed-result", "keeps the sign of the gap", "Do not take the absolute value."),
+    otherwise=Behaviour(
+        "signed-result", does="keeps the sign of the gap", fix="Do not take the absolute value."
+    ),
 )
 _FRACTIONAL = _DROPPING._replace(unpaired_kept=True, undefined_stops=True).having(UNSIGNED)
 
@@ -140,8 +142,8 @@ EQUAL_SDS_COMPARE_MEANS = Quirk(
     witness="equal-spread",
     otherwise=Behaviour(
         "equal-spread-scores-zero",
-        "scores equal standard deviations as 0",
-        "Give equal spreads no special case.",
+        does="scores equal standard deviations as 0",
+        fix="Give equal spreads no special case.",
     ),
 )
 
@@ -176,7 +178,9 @@ ZERO_MEANS_COMPARE_RANGES = Quirk(
     fix="If both means are 0, return 0 for equal ranges and else raise.",
     witness="zero-means-equal-ranges",
     otherwise=Behaviour(
-        "zero-means-give-nan", "returns NaN when both means are 0", "Give zero means no special case."
+        "zero-means-give-nan",
+        does="returns NaN when both means are 0",
+        fix="Give zero means no special case.",
     ),
 )
 
@@ -215,8 +219,8 @@ ZEROS_LOCATED_FIRST = Quirk(
     witness="na-before-zero-pair",
     otherwise=Behaviour(
         "zero-pairs-located-last",
-        "finds pairs of zeros among the complete pairs",
-        "Drop incomplete pairs first.",
+        does="finds pairs of zeros among the complete pairs",
+        fix="Drop incomplete pairs first.",
     ),
 )
 UNDEFINED_RATIO_AGREES = Quirk(
@@ -225,7 +229,9 @@ UNDEFINED_RATIO_AGREES = Quirk(
     fix="Count NaN ratios as agreeing.",
     witness="inf-in-both",
     otherwise=Behaviour(
-        "undefined-ratio-propagated", "returns NA for an undefined ratio", "Return NaN if any ratio is NaN."
+        "undefined-ratio-propagated",
+        does="returns NA for an undefined ratio",
+        fix="Return NaN if any ratio is NaN.",
     ),
 )
 

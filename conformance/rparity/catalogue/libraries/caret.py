@@ -31,7 +31,7 @@ SST_FROM_VARIANCE = Quirk(
     fix="Divide SSE by (count of predictions − 1) · var(actual); in R, drop incomplete pairs first.",
     witness="na-in-actual",
     otherwise=Behaviour(
-        "sst-of-pairs", "takes SST from the pairs that it scores", "Divide SSE by Σ(actual − mean)²."
+        "sst-of-pairs", does="takes SST from the pairs that it scores", fix="Divide SSE by Σ(actual − mean)²."
     ),
 )
 

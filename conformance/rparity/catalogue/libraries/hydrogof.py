@@ -29,7 +29,9 @@ NEAR_IS_PERFECT = Quirk(
     fix="Return 1 if the mean gap is within 1.5e-8 of the mean size, or both are below 1.5e-8.",
     witness="tiny-everywhere",
     otherwise=Behaviour(
-        "nearly-equal-scored", "scores nearly equal vectors like any others", "Give them no special case."
+        "nearly-equal-scored",
+        does="scores nearly equal vectors like any others",
+        fix="Give them no special case.",
     ),
 )
 INFINITE_PART_IS_NA = Quirk(
@@ -38,7 +40,7 @@ INFINITE_PART_IS_NA = Quirk(
     fix="Return NaN if either ratio is not finite.",
     witness="overflow-deviations",
     otherwise=Behaviour(
-        "infinite-ratio-kept", "returns −Inf for an infinite ratio", "Let the ratio through."
+        "infinite-ratio-kept", does="returns −Inf for an infinite ratio", fix="Let the ratio through."
     ),
 )
 
@@ -76,7 +78,7 @@ ROUNDED = Quirk(
     does="rounds the result, by default to one decimal",
     fix="Round it with errmetrics.r.base.round(result, 1).",
     witness="decimals",
-    otherwise=Behaviour("left-unrounded", "does not round the result", "Do not round."),
+    otherwise=Behaviour("left-unrounded", does="does not round the result", fix="Do not round."),
     diagnosed=False,
 )
 

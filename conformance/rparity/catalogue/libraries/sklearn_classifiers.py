@@ -27,7 +27,7 @@ LABELS_CHECKED = Quirk(
     does="refuses fractions as labels, text against numbers, and more classes than the score is for",
     fix="Raise an error unless the labels are all whole numbers or all text, of no more classes than fit.",
     witness="three-classes",
-    otherwise=Behaviour("labels-unchecked", "takes any labels", "Do not check the labels."),
+    otherwise=Behaviour("labels-unchecked", does="takes any labels", fix="Do not check the labels."),
 )
 
 
@@ -55,7 +55,7 @@ GREATER_IS_POSITIVE = Quirk(
     fix="Mark as positive the labels that equal the largest.",
     witness="labels-one-and-two",
     otherwise=Behaviour(
-        "one-is-positive", "takes the label 1 for the positive class", "Compare labels with 1."
+        "one-is-positive", does="takes the label 1 for the positive class", fix="Compare labels with 1."
     ),
 )
 
@@ -71,7 +71,9 @@ CLIPPED = Quirk(
     does="holds each probability at least 2.2e-16 from 0 and from 1, so that no loss is infinite",
     fix="Use np.clip(predicted, eps, 1 - eps), with eps = np.finfo(float).eps.",
     witness="certain",
-    otherwise=Behaviour("probabilities-unclipped", "takes each probability as it is", "Do not clip."),
+    otherwise=Behaviour(
+        "probabilities-unclipped", does="takes each probability as it is", fix="Do not clip."
+    ),
 )
 PROBABILITIES_CHECKED = Quirk(
     "probabilities-checked",
@@ -79,7 +81,7 @@ PROBABILITIES_CHECKED = Quirk(
     fix="Raise an error for such a value.",
     witness="above-one",
     otherwise=Behaviour(
-        "probabilities-unchecked", "takes any number as a probability", "Do not check the range."
+        "probabilities-unchecked", does="takes any number as a probability", fix="Do not check the range."
     ),
 )
 ONE_CLASS_REFUSED = Quirk(
@@ -87,7 +89,9 @@ ONE_CLASS_REFUSED = Quirk(
     does="refuses actuals that are all of one class",
     fix="Raise an error unless both classes occur.",
     witness="one-class",
-    otherwise=Behaviour("one-class-accepted", "takes actuals of one class", "Do not count the classes."),
+    otherwise=Behaviour(
+        "one-class-accepted", does="takes actuals of one class", fix="Do not count the classes."
+    ),
 )
 
 
@@ -117,7 +121,7 @@ UNDEFINED_IS_ZERO = Quirk(
     fix="Return 0 where the share is 0/0.",
     witness="no-positive-prediction",
     otherwise=Behaviour(
-        "no-positives-give-nan", "returns NaN for a share of no positives", "Let 0/0 be NaN."
+        "no-positives-give-nan", does="returns NaN for a share of no positives", fix="Let 0/0 be NaN."
     ),
 )
 
@@ -138,8 +142,8 @@ RATINGS_RANKED = Quirk(
     witness="unused-grades",
     otherwise=Behaviour(
         "unused-ratings-counted",
-        "measures disagreement along the whole scale",
-        "Keep the ratings that nobody gave; in scikit-learn, pass every rating as labels.",
+        does="measures disagreement along the whole scale",
+        fix="Keep the ratings that nobody gave; in scikit-learn, pass every rating as labels.",
     ),
 )
 

@@ -42,5 +42,5 @@ def mase(pairs: ConventionalPairs, season: float = 1) -> Value:
 
 
 @paired
-def rmsse(pairs: ConventionalPairs, season: float = 1) -> Value:
+def rmsse(pairs: ConventionalPairs, season: float) -> Value:
     return formulas.rmsse(pairs, whole_season(season))

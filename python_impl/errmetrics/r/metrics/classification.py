@@ -54,8 +54,8 @@ EQUAL_IS_LOSSLESS = Quirk(
     witness="soft-label",
     otherwise=Behaviour(
         "loss-by-formula",
-        "applies the formula where the prediction equals the label",
-        "Give equal values no special case.",
+        does="applies the formula where the prediction equals the label",
+        fix="Give equal values no special case.",
     ),
 )
 UNDEFINED_LOSS_IS_INFINITE = Quirk(
@@ -63,7 +63,9 @@ UNDEFINED_LOSS_IS_INFINITE = Quirk(
     does="turns a NaN loss into Inf, though NA stays NA",
     fix="Replace NaN losses by inf, except for missing input.",
     witness="above-one",
-    otherwise=Behaviour("undefined-loss-nan", "leaves an undefined loss as NaN", "Let NaN losses through."),
+    otherwise=Behaviour(
+        "undefined-loss-nan", does="leaves an undefined loss as NaN", fix="Let NaN losses through."
+    ),
 )
 _LOSSES = _RECYCLING.having(EQUAL_IS_LOSSLESS, UNDEFINED_LOSS_IS_INFINITE)
 
@@ -111,7 +113,7 @@ LABELS_AVERAGED = Quirk(
     fix="Take the mean of the labels, not the share that equal 1.",
     witness="three-classes",
     otherwise=Behaviour(
-        "labels-compared", "takes the share of labels that equal 1", "Compare each label with 1."
+        "labels-compared", does="takes the share of labels that equal 1", fix="Compare each label with 1."
     ),
 )
 _HITS = _INDEXING.having(LABELS_AVERAGED)
@@ -183,7 +185,9 @@ F1_OF_SETS = Quirk(
     fix="Compare set(actual) with set(predicted); in R, fbeta_score is the classifier's F1.",
     witness="binary-all-wrong",
     otherwise=Behaviour(
-        "f1-of-classifier", "scores a binary classifier", "Take the harmonic mean of precision and recall."
+        "f1-of-classifier",
+        does="scores a binary classifier",
+        fix="Take the harmonic mean of precision and recall.",
     ),
 )
 
@@ -210,7 +214,9 @@ MISSING_RANKED_LAST = Quirk(
     fix="Rank NaN last, in order of position.",
     witness="na-score",
     otherwise=Behaviour(
-        "missing-score-propagated", "returns NA for a missing score", "Return NaN if any score is NaN."
+        "missing-score-propagated",
+        does="returns NA for a missing score",
+        fix="Return NaN if any score is NaN.",
     ),
 )
 

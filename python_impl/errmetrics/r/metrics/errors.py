@@ -115,8 +115,8 @@ RATIO_OF_TOTALS = Quirk(
     witness="lengths-more-predictions",
     otherwise=Behaviour(
         "ratio-of-means",
-        "divides the mean error by the mean naive error",
-        "Divide the MAE by the mean naive error.",
+        does="divides the mean error by the mean naive error",
+        fix="Divide the MAE by the mean naive error.",
     ),
     diagnosed=False,
 )

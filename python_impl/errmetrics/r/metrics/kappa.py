@@ -21,8 +21,8 @@ OFF_SCALE_DROPPED = Quirk(
     witness="half-grade",
     otherwise=Behaviour(
         "off-scale-ratings-refused",
-        "refuses ratings that are off the scale",
-        "Raise an error for a rating off the scale.",
+        does="refuses ratings that are off the scale",
+        fix="Raise an error for a rating off the scale.",
     ),
 )
 
@@ -105,7 +105,7 @@ KAPPAS_CLAMPED = Quirk(
     does="holds each kappa between 0.001 and 0.999 in size",
     fix="Clip the size of each kappa to that interval.",
     witness="perfect",
-    otherwise=Behaviour("kappas-unclamped", "takes each kappa as it is", "Do not clip the kappas."),
+    otherwise=Behaviour("kappas-unclamped", does="takes each kappa as it is", fix="Do not clip the kappas."),
 )
 
 

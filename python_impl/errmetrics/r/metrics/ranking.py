@@ -17,7 +17,7 @@ RELEVANT_CAPPED_AT_K = Quirk(
     fix="Divide by min(len(actual), k).",
     witness="more-relevant-than-k",
     otherwise=Behaviour(
-        "relevant-all-counted", "divides by the number of relevant items", "Divide by len(actual)."
+        "relevant-all-counted", does="divides by the number of relevant items", fix="Divide by len(actual)."
     ),
 )
 EMPTY_RANKING_STOPS = Quirk(
@@ -26,7 +26,7 @@ EMPTY_RANKING_STOPS = Quirk(
     fix="Raise an error if k or the ranking's length is 0.",
     witness="no-predictions",
     otherwise=Behaviour(
-        "empty-ranking-scores-zero", "scores an empty ranking as 0", "Return 0 for an empty ranking."
+        "empty-ranking-scores-zero", does="scores an empty ranking as 0", fix="Return 0 for an empty ranking."
     ),
 )
 _RANKING = Convention(lengths="index", empty="allow").having(RELEVANT_CAPPED_AT_K, EMPTY_RANKING_STOPS)
