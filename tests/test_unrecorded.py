@@ -82,6 +82,7 @@ TIES = [0.15, 0.25, 0.45, -0.25]
         (weighted(formulas.sse, "w", as_shares=True), {}, ZEROS, {"w": [1, 0, 3]}, 12 / 4),
         (weighted(formulas.nse, "w"), {}, ([0, 4], [1, 2]), {"w": [3, 1]}, 1 - 7 / 12),
         (FORMULAS["compute_fb"], {}, ([0, 0], [0, 0]), {"verbose": True}, ValueError),
+        (FORMULAS["mase"], {}, SKEWED, {}, 2 / 6.5),
         (FORMULAS["sd"], {"population_sd": True}, ([1, 5],), {}, 2),
         (rounding.rounded, {}, ([1.26],), {}, [1]),
         (rounding.rounded, {"ties": "exact"}, (TIES,), {"digits": 1}, [0.1, 0.2, 0.5, -0.2]),
