@@ -22,6 +22,7 @@ _RULINGS = R_RULES | {
     "missing-refused": Ruling("documented", "Arguments", "not allowed", page="?stats::quantile"),
     "ties-to-nearest-double": documented("Warning", "to nearest even"),
 }
+_EXTREMES = _RULINGS | {"empty-accepted": documented("Details", "of a numeric empty set")}
 
 
 def _function(name: str, **particular: Any) -> Reference:
@@ -32,6 +33,7 @@ def _function(name: str, **particular: Any) -> Reference:
         "variants": NA_RM,
         "trials": _BOTH_WAYS,
         "suite": "vectors",
+        "rulings": _RULINGS,
     }
     return Reference(
         name,
@@ -40,7 +42,6 @@ def _function(name: str, **particular: Any) -> Reference:
         needs="",
         mirror=getattr(base, function),
         help_page=f"?{name}",
-        rulings=_RULINGS,
         **{**usual, **particular},
     )
 
@@ -52,10 +53,12 @@ REFERENCES = [
         options=("trim", "na.rm"),
         trials=(*_BOTH_WAYS, *each("trim", 0, 0.1, 0.25, 0.5), {"trim": 0.2, "na.rm": True}),
     ),
-    _function("stats::sd"),
+    _function(
+        "stats::sd", rulings=_RULINGS | {"empty-accepted": documented("Details", "zero-length vector")}
+    ),
     _function("stats::median"),
-    _function("base::min", parameters={"..1": "actual"}),
-    _function("base::max", parameters={"..1": "actual"}),
+    _function("base::min", parameters={"..1": "actual"}, rulings=_EXTREMES),
+    _function("base::max", parameters={"..1": "actual"}, rulings=_EXTREMES),
     _function(
         "stats::quantile",
         options=("probs", "na.rm", "names", "type", "digits", "fuzz"),

@@ -36,6 +36,7 @@ _RANKING = {
         "The cap is a common definition, but not the one that the help page gives.",
         page="?Metrics::apk",
     ),
+    "empty-accepted": Ruling("documented", "Details", "will return NaN if", page="?Metrics::apk"),
     "empty-ranking-stops": defect("Arguments", note="A search that retrieves nothing is not excluded."),
 }
 _K_FIRST = {"k": "k", **ACTUAL_FIRST}
@@ -76,7 +77,10 @@ REFERENCES = [
     ),
     _function(
         "f1",
-        {"f1-of-sets": documented("Description", "in the context of information retrieval")},
+        {
+            "f1-of-sets": documented("Description", "in the context of information retrieval"),
+            "empty-accepted": documented("Details", "zero predicted documents"),
+        },
         suite="labels",
     ),
     _function("apk", _RANKING, suite="ranking", parameters=_K_FIRST),
