@@ -1,6 +1,7 @@
 """What is special about an input, read from the data itself, and the tags that name such things."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,15 @@ TAGS = {
     "r-types": "R's integer overflow, logicals and NaN as against NA",
     "overflow": "the largest and smallest doubles",
     "forms": "Python-only forms",
+    "generated": "inputs made to fit the function",
+    "derived": "variations of your own cases",
+    "options": "options away from their defaults",
+    "limits": "values at the constants in the code",
+    "long": "long vectors",
+    "factor": "factors",
+    "series": "time series",
+    "matrix": "matrices",
+    "optional": "kinds of input that the port may refuse",
 }
 
 
@@ -42,53 +52,69 @@ def incomplete(vectors: Sequence[RValue]) -> Any:
     return np.any([gaps(vector) for vector in vectors], axis=0)
 
 
-def _any_number(test: Callable[[Any], Any]) -> Callable[[Sequence[RValue]], bool]:
-    return lambda vectors: any(vector.is_numeric and test(vector.values).any() for vector in vectors)
+def _is_constant(vector: RValue) -> bool:
+    return vector.is_numeric and len(vector) > 1 and bool((vector.values == vector.values[0]).all())
 
 
-def _is_constant(vectors: Sequence[RValue]) -> bool:
-    first = vectors[0]
-    return first.is_numeric and len(first) > 1 and bool((first.values == first.values[0]).all())
+def _of_lengths(case: Case) -> dict[str, bool]:
+    paired = {len(vector) for vector in case.vectors}
+    lengths = {len(column) for column in case.columns if len(column) != 1 or not case.data}
+    lengths |= {len(vector) for vector in case.vectors if not vector.scalar}
+    return {
+        "unequal-lengths": len(paired) > 1,
+        "unbroadcastable": len(paired - {1}) > 1,
+        "empty": 0 in lengths,
+        "single": 1 in paired or lengths == {1},
+        "no-complete-pair": len(paired) == 1 and bool(incomplete(case.vectors).all()),
+    }
 
 
-def _has_no_complete_pair(vectors: Sequence[RValue]) -> bool:
-    if len({len(vector) for vector in vectors}) > 1:
-        return False
-    return bool(incomplete(vectors).all())
-
-
-_TRAITS: dict[str, Callable[[Sequence[RValue]], bool]] = {
-    "unequal-lengths": lambda vectors: len({len(vector) for vector in vectors}) > 1,
-    "unbroadcastable": lambda vectors: len({len(vector) for vector in vectors} - {1}) > 1,
-    "empty": lambda vectors: any(len(vector) == 0 for vector in vectors),
-    "single": lambda vectors: any(len(vector) == 1 and not vector.scalar for vector in vectors),
-    "missing": lambda vectors: any(gaps(vector).any() for vector in vectors),
-    "missing-actuals": lambda vectors: bool(gaps(vectors[0]).any()),
-    "no-complete-pair": _has_no_complete_pair,
-    "infinite": _any_number(np.isinf),
-    "negative": _any_number(lambda values: values < 0),
-    "zeros": _any_number(lambda values: values == 0),
-    "zero-actuals": lambda vectors: _any_number(lambda values: values == 0)(vectors[:1]),
-    "constant": _is_constant,
-    "all-zero": lambda vectors: _is_constant(vectors) and vectors[0].values[0] == 0,
-}
-
-
-def traits(case: Case) -> set[str]:
-    return {name for name, holds in _TRAITS.items() if case.vectors and holds(case.vectors)}
+@lru_cache(maxsize=4096)
+def traits(case: Case) -> frozenset[str]:
+    if not (columns := case.columns):
+        return frozenset(["empty"] if any(not len(vector) for vector in case.vectors) else [])
+    numbers = np.concatenate([np.zeros(0), *(column.values for column in columns if column.is_quantity)])
+    first = columns[0]
+    found = _of_lengths(case) | {
+        "missing": any(gaps(column).any() for column in columns),
+        "infinite": np.isinf(numbers).any(),
+        "negative": (numbers < 0).any(),
+        "zeros": (numbers == 0).any(),
+    }
+    if case.data:
+        found |= {
+            "missing-actuals": gaps(first).any(),
+            "zero-actuals": first.is_quantity and (first.values == 0).any(),
+            "constant": _is_constant(first),
+            "all-zero": _is_constant(first) and first.values[0] == 0,
+        }
+    return frozenset(name for name, holds in found.items() if holds)
 
 
 def _hangs_on_last_bit(vector: RValue) -> bool:
     """Tell whether a spread or a sum is zero but for rounding, so that how it is summed matters."""
-    values = vector.values[np.isfinite(vector.values)] if vector.is_numeric else np.zeros(0)
+    values = vector.values[np.isfinite(vector.values)] if vector.is_quantity else np.zeros(0)
     if len(values) < 2 or not (values * 1024 % 1).any():
         return False
     return bool(min(np.ptp(values), abs(values.sum())) <= 1e-3 * np.abs(values).max())
 
 
-def tags_of(case: Case) -> tuple[str, ...]:
-    """Return the tags that a generated case has earned."""
-    found = traits(case) & TAGS.keys()
-    found |= {"constant" for vector in case.vectors if _is_constant([vector])}
+def kinds_of(case: Case) -> set[str]:
+    """Return the tags for the kinds of value in a case, other than plain numbers."""
+    found = set()
+    for column in case.columns:
+        if column.type == "character":
+            found.add("text")
+        if column.attributes:
+            is_series = "tsp" in column.attributes or "zoo" in column.classes
+            marks = {"factor": column.is_factor, "series": is_series, "matrix": len(column.dim) > 1}
+            found.update(kind for kind, holds in marks.items() if holds)
+    return found
+
+
+def oddities(case: Case) -> set[str]:
+    """Return the tags for what makes a case an edge."""
+    found = set(traits(case) & TAGS.keys())
+    found |= {"constant" for vector in case.vectors if _is_constant(vector)}
     found |= {"last-bit" for vector in case.vectors if _hangs_on_last_bit(vector)}
-    return tuple(sorted(found)) or ("clean",)
+    return found

@@ -1,5 +1,7 @@
 # Calls the chosen function on many lists of arguments.
 
+TOO_SLOW <- "reached elapsed time limit"
+
 calls <- list()
 
 keep_calls <- function(given) length(calls <<- given)
@@ -18,7 +20,8 @@ starting_seed <- local({
 
 # Calls `fn` on each of `batch` until `seconds` have passed, and returns what each call did, by its place.
 # Conditions are caught once for the lot, which is what makes a batch fast.
-call_each <- function(fn, batch, seconds = Inf) {
+# A call that runs past `limit` seconds gets the error TOO_SLOW; unless `persist`, so do all after it.
+call_each <- function(fn, batch, seconds = Inf, limit = Inf, persist = TRUE, before = NULL) {
   count <- length(batch)
   values <- vector("list", count)
   errors <- rep(NA_character_, count)
@@ -41,6 +44,8 @@ call_each <- function(fn, batch, seconds = Inf) {
         while (done < count) {
           done <- done + 1L
           workspace$.Random.seed <- seed
+          if (!is.null(before)) before(done)
+          if (limit < Inf) .Internal(setTimeLimit(Inf, limit, TRUE))
           values[done] <- list(do.call(fn, batch[[done]], envir = workspace))
           random[[done]] <- !identical(workspace$.Random.seed, seed)
           if (.Internal(Sys.time()) > deadline) count <- done
@@ -49,6 +54,11 @@ call_each <- function(fn, batch, seconds = Inf) {
       ),
       error = note_error
     )
+    if (limit < Inf) .Internal(setTimeLimit(Inf, Inf, TRUE))
+    if (!persist && identical(errors[[done]], TOO_SLOW)) {
+      errors[done:count] <- TOO_SLOW
+      done <- count
+    }
     if (.Internal(Sys.time()) > deadline) count <- done
   }
   made <- seq_len(done)

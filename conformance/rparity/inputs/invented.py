@@ -1,0 +1,198 @@
+"""Calls made up to fit a function: from the kinds of input that it accepts, its options and its constants."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from rparity.core.notation import option_text
+from rparity.core.roles import Signature
+from rparity.inputs.candidate import Candidate, Clues, Filling, Vector
+from rparity.inputs.domains import EIGHTHS, Domain
+from rparity.inputs.limits import at_limit, lengths_around
+from rparity.inputs.variations import variations, varied_columns
+from rparity_fixtures import Arguments, RValue
+from rparity_fixtures.classes import frequency, row_count, series, text
+from rparity_fixtures.seeded import LONGEST, Seeded
+
+LONG_LENGTHS = (1_037, 10_037, 100_037)
+MOST_PORT_CONSTANTS = 6
+_WRITTEN_OUT = 60  # Longer vectors are made from a seed.
+_KEPT_LENGTHS = (7, 8, 5, 20, 31, 6)
+_WITH_OPTIONS = ("gap-in", "gaps-in-each", "zero-row", "some-hits")
+_GROUPS = ("south", "east", "north")
+
+
+def trial_name(options: Mapping[str, Any]) -> str:
+    return ",".join(
+        f"{name}={value.filling if isinstance(value, Vector) else option_text(value)}" for name, value in options.items()
+    )
+
+
+def filled(filling: Filling, random: Random, count: int, domain: Domain) -> RValue:
+    if filling == "weights":
+        return RValue.of([random.randint(2, 40) / 8 for _ in range(count)])
+    if filling == "groups":
+        return text([*_GROUPS, *random.choices(_GROUPS, (3, 2, 1), k=count)][:count])
+    if filling == "history":
+        return domain.draw(random, max(count, domain.length) + 9)[0]
+    return domain.draw(random, count)[1]
+
+
+@dataclass(frozen=True)
+class Maker:
+    """Makes calls of one function. `fixed` has a value for each argument that every call needs."""
+
+    signature: Signature
+    fixed: Mapping[str, Any]
+
+    def _arguments(self, data: Sequence[RValue], others: Mapping[str, RValue]) -> Arguments:
+        given = dict(zip(self.signature.data, data, strict=False)) | dict(others)
+        order = [*self.signature.names, *given]
+        return {name: given[name] for name in sorted(given, key=order.index)}
+
+    def draw(self, domain: Domain, seed: str, count: int = 0, options: Mapping[str, Any] = {}) -> Arguments:
+        random = Random(f"{domain.name} {seed}")
+        data = domain.draw(random, count or domain.length)
+        others = {
+            name: filled(value.filling, random, row_count(data[0]), domain)
+            if isinstance(value, Vector)
+            else RValue.of_option(value)
+            for name, value in {**self.fixed, **options}.items()
+        }
+        return self._arguments(data, others)
+
+    def of_length(self, domain: Domain, count: int, options: Mapping[str, Any] = {}) -> Arguments | None:
+        """Return a call whose vectors have this length, or None if a seed cannot make them."""
+        if count <= _WRITTEN_OUT:
+            return self.draw(domain, f"length {count}", count, options)
+        settings = {**self.fixed, **options}
+        if not domain.spans or Vector("groups") in settings.values():
+            return None
+        per_unit = frequency(domain.draw(Random(0), domain.length)[0])
+
+        def seeded(seed: int, span: tuple[float, float, float], timed: bool = True) -> RValue:
+            vector = RValue.of_seed(Seeded(seed + count % 1000, count, *span))
+            return series(vector, per_unit, 1001) if per_unit and timed else vector
+
+        others = {
+            name: RValue.of_option(value)
+            if not isinstance(value, Vector)
+            else seeded(3000, (0.25, 5, 0.125), timed=False)
+            if value.filling == "weights"
+            else seeded(4000 + 1000 * place, domain.spans[1])
+            for place, (name, value) in enumerate(settings.items())
+        }
+        return self._arguments([seeded(1000, domain.spans[0]), seeded(2000, domain.spans[1])], others)
+
+
+def _draws(maker: Maker, main: Sequence[Domain], others: Sequence[Domain]) -> Iterator[Candidate]:
+    for domain in main:
+        for number, count in enumerate((domain.length, domain.length, *_KEPT_LENGTHS), start=1):
+            count += domain.length if domain.length > 12 and number > 2 else 0
+            yield Candidate(f"{domain.name}-{number}", maker.draw(domain, str(number), count))
+    for domain in others:
+        for number in (1, 2):
+            yield Candidate(f"{domain.name}-{number}", maker.draw(domain, str(number), domain.length - number + 1))
+
+
+def spare_draws(
+    maker: Maker, main: Sequence[Domain], others: Sequence[Domain], trials: Mapping[str, Sequence[Any]], seed: str
+) -> Iterator[Candidate]:
+    """Yield calls without end. Most have one length and the default options, so that two can be blended."""
+    random = Random(seed)
+    for number in range(1, 10**9):
+        domain = random.choice(main if random.random() < 0.7 or not others else others)
+        count = domain.length if number % 3 else random.choice((1, 2, 3, 4, 5, 8, 9, 16, 17, 33))
+        options = {}
+        if number % 4 == 0:
+            options = {name: random.choice(values) for name, values in trials.items() if values and random.random() < 0.5}
+        arguments = maker.draw(domain, f"{seed} {number}", count, options)
+        name = f"{domain.name}-draw-{number}"
+        if number % 6 == 0 and (varied := list(variations(arguments, seed=number))):
+            variation = random.choice(varied)
+            yield Candidate(f"{name}-{variation.name}", variation.arguments, variation.tags, spare=True)
+        else:
+            yield Candidate(name, arguments, spare=True)
+
+
+def _halves(maker: Maker) -> Iterator[Candidate]:
+    """Yield calls whose answers are likely to lie halfway between two rounded values."""
+    for number in range(1, 49):
+        yield Candidate(f"halves-{number}", maker.draw(EIGHTHS, f"half {number}", 2 ** (number % 5)), spare=True)
+
+
+def _with_options(maker: Maker, main: Sequence[Domain], clues: Clues, damaged: bool) -> Iterator[Candidate]:
+    domain, tags = main[0], ("options",)
+    for name, values in clues.trials.items():
+        for rank, value in enumerate(values):
+            trial = {name: value}
+            label = trial_name(trial)
+            for number, one in enumerate((*main, domain), start=1):
+                yield Candidate(f"{label}/{number}", maker.draw(one, f"{label} {number}", one.length + number, trial), tags)
+            is_choice = isinstance(value, bool | str | Vector)
+            for variation in variations(maker.draw(domain, label, max(domain.length - 5, 7), trial)) if damaged else ():
+                is_kept = (is_choice or rank == 0) and variation.name.startswith(_WITH_OPTIONS)
+                is_kept |= isinstance(value, Vector) and variation.name.endswith(f"-in-{name}") and not variation.spare
+                if is_kept or is_choice:
+                    yield Candidate(f"{label}/{variation.name}", variation.arguments, (*tags, *variation.tags), not is_kept)
+    if len(varied := {name: values for name, values in clues.trials.items() if values}) > 1:
+        random = Random("together")
+        for number in range(1, 4 * len(varied) + 1):
+            trial = {name: random.choice(values) for name, values in varied.items() if number < 3 or random.random() < 0.6}
+            arguments = maker.draw(domain, f"together {number}", domain.length + number % 3, trial)
+            yield Candidate(f"options-together-{number}", arguments, tags)
+            gaps = [item for item in variations(arguments) if item.name.startswith("gap-in")]
+            for variation in gaps if number < 3 else gaps[number % len(gaps) :][:1] if gaps else ():
+                yield Candidate(f"options-together-{number}/{variation.name}", variation.arguments, tags, number > 6)
+
+
+def _at_limits(maker: Maker, domain: Domain, clues: Clues) -> Iterator[Candidate]:
+    arguments = maker.draw(domain, "limits", domain.length if domain.length > 12 else 8)
+    columns = varied_columns(arguments, frozenset())
+    ports = clues.port_constants[:MOST_PORT_CONSTANTS]
+    for limit in (*ports, *clues.constants):
+        for count in lengths_around(limit, LONGEST - 1):
+            if (sized := maker.of_length(domain, count)) is not None:
+                yield Candidate(f"length-{count}", sized, ("long",) if count > 1000 else (), spare=count < limit)
+        yield from at_limit(arguments, columns, limit, spare=limit not in ports)
+
+
+def invented(
+    maker: Maker, main: Sequence[Domain], others: Sequence[Domain], clues: Clues, has_fixtures: bool
+) -> Iterator[Candidate]:
+    """Yield the calls that are worth a try, the most needed first. `main` are the domains that suit it best."""
+    yield from _with_options(maker, main, clues, damaged=bool(maker.signature.data))
+    if not maker.signature.data:
+        yield Candidate("as-set", maker.draw(main[0], ""))
+        return
+    yield from _draws(maker, main, others)
+    for domain in (*main, *(domain for domain in others if domain.kind)):
+        if domain.kind or domain.name != "amounts" or not has_fixtures:
+            for variation in variations(maker.draw(domain, "varied", max(domain.length - 4, 5))):
+                spare = variation.spare or domain not in main
+                yield Candidate(f"{domain.name}-{variation.name}", variation.arguments, variation.tags, spare)
+    for count in LONG_LENGTHS:
+        if (arguments := maker.of_length(main[0], count)) is not None:
+            yield Candidate(f"length-{count}", arguments, ("long",))
+    if numeric := [domain for domain in (*main, *others) if domain.kind in ("", "series")]:
+        yield from _at_limits(maker, numeric[0], clues)
+    if EIGHTHS in (*main, *others) and "round" in clues.words:
+        yield from _halves(maker)
+
+
+def blend(first: Arguments, second: Arguments, share: float) -> Arguments:
+    """Return the call that lies this share of the way between two of one shape. Only measurements move."""
+
+    def between(one: RValue, other: RValue) -> RValue:
+        if one.type == "list":
+            return one.holding(map(between, one.values, other.values))
+        if one.scalar or one.type != "double" or one.is_time or not (np.nan_to_num(one.values, posinf=0, neginf=0) % 1).any():
+            return one
+        mixed = one.values + share * (other.values - one.values)
+        return one.holding([float(f"{value:.7g}") if value == value else None for value in mixed.tolist()])
+
+    with np.errstate(all="ignore"):
+        return {name: between(value, second[name]) for name, value in first.items()}

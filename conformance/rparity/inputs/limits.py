@@ -1,0 +1,105 @@
+"""Put a constant of the code into a call: as a value, a difference, a ratio or a summary."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from rparity.inputs.candidate import Candidate
+from rparity.inputs.columns import Column, replaced, with_entries
+from rparity.inputs.variations import number_pair
+from rparity_fixtures import Arguments
+
+_TAGS = ("limits",)
+_SIDES = {"at": 0.0, "under": -1e-5, "over": 1e-5}
+
+Row = tuple[float | None, float | None]  # An entry for each of two columns; None leaves it as it is.
+
+
+def _near(number: float, share: float) -> float:
+    if not share:
+        return number
+    return float(f"{number + abs(number or 1) * share:.9g}")
+
+
+def _decimal(number: float) -> float:
+    return float(f"{number:.13g}")
+
+
+def _rows(limit: float) -> dict[str, Row]:
+    """Return pairs in which the limit shows. Each is chosen so that the usual arithmetic on it is exact."""
+    rows: dict[str, Row] = {
+        "actual": (limit, None),
+        "predicted": (None, limit),
+        "shortfall": (2 * limit, limit),
+        "excess": (limit, 2 * limit),
+    }
+    if 0 < limit < 1e-3:  # Scores are clipped at both ends.
+        rows |= {"complement": (0, 1 - limit), "score-of-a-positive": (1, limit), "score-of-a-negative": (0, limit)}
+    elif 0 < limit < 1:
+        rows |= {"score-of-a-positive": (1, limit), "score-of-a-negative": (0, limit)}
+    if 1e-6 <= limit <= 10:
+        rows |= {
+            "share-over": (100, _decimal(100 + 100 * limit)),
+            "share-under": (100, _decimal(100 - 100 * limit)),
+            "ratio": (4, 4 * limit),
+            "inverse-ratio": (4 * limit, 4),
+        }
+    if 1 < limit <= 1000:
+        rows |= {"percent-over": (100, _decimal(100 + limit)), "percent-under": (100, _decimal(100 - limit))}
+    return rows
+
+
+def _with(arguments: Arguments, pair: Sequence[Column], rows: Sequence[Row], places: Sequence[int]) -> Arguments:
+    changes = {}
+    for side, column in enumerate(pair):
+        given = [(place, row[side]) for place, row in zip(places, rows, strict=False) if row[side] is not None]
+        if given:
+            changes[column.path] = with_entries(column.value, *map(list, zip(*given, strict=True)))
+    return replaced(arguments, changes)
+
+
+def _summaries(arguments: Arguments, pair: Sequence[Column], limit: float) -> Iterator[tuple[str, Arguments]]:
+    """Yield calls in which a mean, a total or the mean error is the limit."""
+    count = len(pair[0].value)
+    spread = np.resize([0.5, 1.5], count)
+    spread[-1] = 1 if count % 2 else 1.5
+    for name, values in (("mean", limit * spread), ("total", limit * spread / count)):
+        changes = {pair[0].path: with_entries(pair[0].value, slice(None), values)}
+        if len(pair) == 2:
+            changes[pair[1].path] = with_entries(pair[1].value, slice(None), np.roll(values, 1) * 1.25)
+        yield name, replaced(arguments, changes)
+    if len(pair) == 2:
+        for form, row in _rows(limit).items():
+            if form in ("shortfall", "excess", "share-over", "percent-over"):
+                sizes = np.resize([1.0, 2.0], count) if form.endswith("over") else np.ones(count)
+                every = [(size * (row[0] or 0), size * (row[1] or 0)) for size in sizes]
+                yield f"mean-{form}", _with(arguments, pair, every, range(count))
+
+
+def at_limit(arguments: Arguments, columns: Sequence[Column], limit: float, spare: bool) -> Iterator[Candidate]:
+    """Yield calls at, just under and just over `limit`. Unless `spare`, a few that hold every form are kept."""
+    if not (pair := number_pair(columns)):
+        return
+    count = len(pair[0].value)
+    for side, share in _SIDES.items():
+        number = _near(limit, share)
+        rows = {form: row for form, row in _rows(number).items() if len(pair) == 2 or form == "actual"}
+        for form, row in rows.items():
+            is_kept = not spare and form in ("actual", "predicted") and side == "at"
+            yield Candidate(f"{form}-{side}-{limit:g}", _with(arguments, pair, [row], [count // 2]), _TAGS, not is_kept)
+        positive = [row for form, row in rows.items() if not form.startswith(("score", "complement"))]
+        if not spare and len(pair) == 2:
+            yield Candidate(f"rows-{side}-{limit:g}", _with(arguments, pair, positive[::-1], range(count)), _TAGS)
+            if scores := [row for row in rows.values() if row not in positive]:
+                yield Candidate(f"scores-{side}-{limit:g}", _with(arguments, pair, scores, range(count)), _TAGS)
+        for form, changed in _summaries(arguments, pair, number):
+            yield Candidate(f"{form}-{side}-{limit:g}", changed, _TAGS, spare or side != "over")
+    for column in columns:
+        if column not in pair and column.value.is_quantity:
+            changed = replaced(arguments, {column.path: with_entries(column.value, 1, limit)})
+            yield Candidate(f"{column.name}-at-{limit:g}", changed, _TAGS, spare)
+
+
+def lengths_around(limit: float, longest: int) -> list[int]:
+    """Return the lengths to try if `limit` may be one."""
+    return [int(limit) + step for step in (-1, 0, 1)] if limit % 1 == 0 and 2 <= limit < longest else []
