@@ -293,6 +293,27 @@ def test_a_function_is_seen_however_it_is_defined(capture, definition):
     assert (capture(f"\ufeff{{ {definition}; f(1) }}").status, calls()) == (0, ["x=1"])
 
 
+@pytest.mark.needs("R:zoo", "R:data.table")
+@pytest.mark.parametrize(
+    ("body", "value", "answer"),
+    [
+        ("sum(stats::lag(x, 1) * x)", "zoo::zoo(c(1, 2, 3))", 8),
+        (
+            "{ x[, v := v * 2]; data.table::set(x, j = 'w', value = 1); sum(x) }",
+            "data.table::data.table(v = 2)",
+            5,
+        ),
+    ],
+)
+def test_a_captured_value_behaves_as_it_did_without_its_script(capture, body, value, answer):
+    write({"m.R": f"f <- function(x) {body}"})
+    capture(f"source('m.R'); f({value})")
+    [fixture] = kept("m.R--f").fixtures
+    with RSession() as session:
+        alone = session.answer(RFunction("f", script=Path("m.R")), [fixture.inputs] * 2)
+        assert [outcome.values for outcome in alone] == results("m.R--f") * 2 == [(answer,)] * 2
+
+
 def test_a_saved_function_works_without_rparity_and_is_seen_when_loaded(capture):
     assert capture("f <- function(x) { on.exit(NULL); x + 1 }; f(0); save(f, file = 'f.RData')").status == 0
     assert rscript("-e", "load('f.RData'); cat(f(1)); f <- function(x) x; save(f, file = 'f.RData')") == "2"

@@ -6,12 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rparity.commands.verify.plan import Plan
-from rparity.commands.verify.run import open_target, run
-from rparity.commands.verify.settings import Pair, project_root, read_pair, required_pairs, with_acceptances
-from rparity.oracles.mode import RECORDED, Mode
-from rparity.ports.port import name_of
-from rparity.reports.report import Report
+from rparity.commands.verify.plan import Place, form_cases, make_plan
+from rparity.commands.verify.run import run_pairs
+from rparity.commands.verify.settings import Pair, read_pair, required_pairs, with_acceptances
+from rparity.oracles.mode import RECORDED, Mode, Sessions
+from rparity.oracles.project import project_root
+from rparity.ports.port import Port, name_of
+from rparity.reports.report import Report, Verdict
 from rparity_fixtures import CouldNotCheck
 
 PortLike = str | Callable[..., Any]
@@ -42,7 +43,12 @@ def verify(
     (False, ['fraction'])
     """
     mode = Mode(live, fuzz, seed, Path(r_library) if r_library else None)
-    return run(_pair(port, against, settings), Path(), mode, None if isinstance(port, str) else port)
+    [report] = run_pairs(
+        [_pair(port, against, settings)], Path(), mode, None if isinstance(port, str) else port
+    )
+    if report.verdict is Verdict.COULD_NOT_CHECK:
+        raise CouldNotCheck(str(report) if report.results else report.headline)
+    return report
 
 
 def assert_parity(port: PortLike, against: str, **settings: Any) -> Report:
@@ -56,12 +62,11 @@ def assert_parity(port: PortLike, against: str, **settings: Any) -> Report:
 def _tests(pair: Pair, folder: Path, port: PortLike) -> Iterator[tuple[str, Callable[[], str | None]]]:
     """Yield each test's id, and a function that returns its failure. The port runs once, on demand."""
 
+    function = None if isinstance(port, str) else port
+
     @cache
     def outcome() -> tuple[Report, dict[str, str]]:
-        try:
-            report = run(pair, folder, RECORDED, None if isinstance(port, str) else port)
-        except CouldNotCheck as error:
-            report = Report.could_not_check(str(pair), error)
+        [report] = run_pairs([pair], folder, RECORDED, function)
         causes = {cause.id: f"{cause.id}: {cause.sentence} {cause.fix}" for cause in report.causes}
         failures = {result.id: "" for result in report.results}
         failures |= {
@@ -70,15 +75,20 @@ def _tests(pair: Pair, folder: Path, port: PortLike) -> Iterator[tuple[str, Call
         return report, failures
 
     def failure_of(case_id: str) -> Callable[[], str | None]:
-        return lambda: outcome()[1].get(case_id, f"Not checked: {outcome()[0].headline}")
+        return lambda: outcome()[1].get(
+            case_id, None if outcome()[0].results else f"Not checked: {outcome()[0].headline}"
+        )
 
     yield "verdict", lambda: None if outcome()[0].passed else str(outcome()[0])
     try:
-        with open_target(pair, folder, RECORDED) as target:
-            cases = Plan(pair, target, folder, project_root(folder)).cases
+        with Port(function or pair.port, folder, pair.timeout) as loaded, Sessions(RECORDED) as sessions:
+            plan = make_plan(pair, Place(folder, project_root(folder), False), loaded, RECORDED, sessions)
     except CouldNotCheck:
         return  # The verdict test fails, and says why.
-    yield from ((case.id, failure_of(case.id)) for case in cases)
+    yield from (
+        (case.id, failure_of(case.id))
+        for case in (*plan.cases, *filter(plan.scope.is_wanted, form_cases(plan.offer.cases, "arrays")))
+    )
 
 
 def parity_tests(

@@ -74,7 +74,9 @@ class Node:
             node = node.parent
 
     def is_argument(self, place: int, *of: str) -> bool:
-        return bool(self.parent and self.parent.calls(*of) and self.parent.arguments[place : place + 1] == [self])
+        return bool(
+            self.parent and self.parent.calls(*of) and self.parent.arguments[place : place + 1] == [self]
+        )
 
     @property
     def is_assigned_to(self) -> bool:
@@ -162,7 +164,9 @@ def read_units(answer: RValue) -> list[Unit]:
             callees[name] = Callee(package.values[0], parameters.values, fields(options))
         unit = Unit(number, stored["name"].values[0], callees, fields(stored["globals"]))
         nodes: list[Node] = []
-        for above, place, label, kind, word, value, code in zip(*(c.values for c in stored["nodes"].values), strict=True):
+        for above, place, label, kind, word, value, code in zip(
+            *(c.values for c in stored["nodes"].values), strict=True
+        ):
             parent = nodes[int(above) - 1] if above else None
             path = (*(parent.path if parent else ()), int(place))
             nodes.append(Node(unit, parent, path, label or "", kind, word or "", float(value), code))

@@ -47,6 +47,7 @@ class Laboratory:
         self._places: dict[str, int] = {}
         self._outcomes: dict[str, Outcome] = {}
         self.pace = 0.0
+        self._is_pace_set = False
         self.seconds = 0.0  # What the calls that were not altered have taken.
         session.choose(function)
         self._ask("empty_pool")
@@ -54,6 +55,17 @@ class Laboratory:
 
     def _ask(self, function: str, *arguments: object) -> RValue:
         return self._session.ask(f"running {self._function}", function, *arguments)
+
+    def note_pace(self, seconds: float) -> None:
+        """The quickest timing is the one that other work disturbed least."""
+        if not self._is_pace_set:
+            self.pace = min(self.pace or seconds, seconds)
+
+    def set_pace(self, seconds: float) -> None:
+        self.pace, self._is_pace_set = seconds, True
+
+    def is_slower_than(self, seconds: float) -> bool:
+        return self.pace > seconds
 
     @property
     def limit(self) -> float:
@@ -78,7 +90,9 @@ class Laboratory:
         waiting = list(is_open.values())
         for call in calls:
             while call.hash in is_open:
-                answer = self._ask("try_calls", self._placed(waiting[:500]), limit or math.inf, limit is not None)
+                answer = self._ask(
+                    "try_calls", self._placed(waiting[:500]), limit or math.inf, limit is not None
+                )
                 outcomes = read_outcomes(answer)
                 self.seconds += fields(answer)["seconds"].values[0]
                 for answered, outcome in zip(waiting, outcomes, strict=False):
@@ -117,15 +131,23 @@ class Laboratory:
 
     def _for_each(self, function: str, edits: Alteration, calls: Sequence[Call], *more: object) -> list[Any]:
         chunks = self._chunks(self._placed(calls), 6)
-        return [item for places in chunks for item in self._ask(function, _edits(edits), places, *more).values]
+        return [
+            item for places in chunks for item in self._ask(function, _edits(edits), places, *more).values
+        ]
 
     def find_marks(self, edits: Alteration, calls: Sequence[Call], guarded: bool) -> list[frozenset[int]]:
         found = self._for_each("find_marks", edits, calls, self.limit, guarded)
         return [frozenset(map(int, marks.values)) for marks in found]
 
-    def measure_allowances(self, term_edits: Alteration, calls: Sequence[Call], step: float, limit: float) -> list[Any]:
+    def measure_allowances(
+        self, term_edits: Alteration, calls: Sequence[Call], step: float, limit: float
+    ) -> list[Any]:
         """Return, for each call that has been answered, how far `step` moves each number of its answer."""
-        return [moves.values for moves in self._for_each("measure_allowances", term_edits, calls, step, limit)]
+        return [
+            moves.values for moves in self._for_each("measure_allowances", term_edits, calls, step, limit)
+        ]
 
-    def find_jumps(self, sum_edits: Alteration, calls: Sequence[Call], step: float, limit: float) -> list[bool]:
+    def find_jumps(
+        self, sum_edits: Alteration, calls: Sequence[Call], step: float, limit: float
+    ) -> list[bool]:
         return list(map(bool, self._for_each("find_jumps", sum_edits, calls, step, limit)))

@@ -2,16 +2,17 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 
-from rparity_fixtures import CouldNotCheck, Outcome
+from rparity_fixtures import CouldNotCheck, Fixture, Outcome
 from rparity_fixtures.files import canonical, read_cases, write_cases
 from rparity_fixtures.outcome import StoredOutcome
 from rparity_reference.dependencies import Dependencies
+from rparity_fixtures.stored import StoredValue, encode_value
 
 SHIPPED = Path(__file__).parent / "recordings"
 _FORMAT = "rparity-recording"
@@ -41,23 +42,27 @@ class Entry(NamedTuple):
 class _StoredEntry(StoredOutcome, forbid_unknown_fields=True, kw_only=True):
     id: str
     input: str
+    inputs: dict[str, StoredValue] = {}
+    tags: tuple[str, ...] = ()
 
 
-class _StoredRecording(msgspec.Struct, forbid_unknown_fields=True):
+class _StoredRecording(msgspec.Struct):
     version: int
     header: Header
     checksum: str
     cases: list[_StoredEntry]
 
 
-def _checksum(header: Any, cases: Any) -> str:
-    return hashlib.sha256(canonical([header, cases]).encode()).hexdigest()[:32]
+def _checksum(header: Any, cases: Any, notes: Any) -> str:
+    return hashlib.sha256(canonical([header, cases, notes] if notes else [header, cases]).encode()).hexdigest()[:32]
 
 
 @dataclass(frozen=True)
 class Recording:
     header: Header
     entries: dict[str, Entry]  # By case id.
+    fixtures: dict[str, Fixture] = field(default_factory=dict)  # The inputs and tags that no other file has.
+    notes: dict[str, Any] = field(default_factory=dict)  # Further fields of the file, as plain data.
 
     @classmethod
     def of(cls, header: Header, cases: Iterable[tuple[str, str, Outcome]]) -> "Recording":
@@ -66,24 +71,36 @@ class Recording:
     @classmethod
     def read(cls, path: Path) -> "Recording":
         content = read_cases(path, _FORMAT)
+        notes = {name: value for name, value in content.items() if name not in _StoredRecording.__struct_fields__}
         try:
             stored = msgspec.convert(content, _StoredRecording)
-            cases = [(case.id, case.input, case.decode(stored.version)) for case in stored.cases]
+            entries = {case.id: Entry(case.input, case.decode(stored.version)) for case in stored.cases}
+            fixtures = {
+                case.id: Fixture(case.id, {name: value.decode() for name, value in case.inputs.items()}, case.tags)
+                for case in stored.cases
+                if case.tags
+            }
         except (msgspec.ValidationError, RecursionError) as error:
             raise CouldNotCheck(f"{path} is not a valid recording: {error}.") from None
-        if stored.checksum != _checksum(content["header"], content["cases"]):
+        if stored.checksum != _checksum(content["header"], content["cases"], notes):
             raise CouldNotCheck(f"{path} was edited after it was recorded: its checksum does not match.")
         if not stored.cases:
             raise CouldNotCheck(f"{path} holds no cases.")
-        return cls.of(stored.header, cases)
+        return cls(stored.header, entries, fixtures, notes)
+
+    def _encode(self, id_: str) -> dict[str, Any]:
+        entry = self.entries[id_]
+        encoded = {"id": id_, "input": entry.input, **entry.outcome.encode()}
+        if fixture := self.fixtures.get(id_):
+            encoded["tags"] = fixture.tags
+            if fixture.inputs:
+                encoded["inputs"] = {name: encode_value(value) for name, value in fixture.inputs.items()}
+        return encoded
 
     def write(self, path: Path) -> None:
-        header = msgspec.to_builtins(self.header)
-        cases = [
-            {"id": id_, "input": entry.input, **entry.outcome.encode()}
-            for id_, entry in sorted(self.entries.items())
-        ]
-        write_cases(path, _FORMAT, {"header": header, "checksum": _checksum(header, cases), "cases": cases})
+        header, cases = msgspec.to_builtins(self.header), list(map(self._encode, sorted(self.entries)))
+        checksum = _checksum(header, cases, self.notes)
+        write_cases(path, _FORMAT, {"header": header, "checksum": checksum, **self.notes, "cases": cases})
 
     def by_input(self) -> dict[str, Outcome]:
         return dict(self.entries.values())

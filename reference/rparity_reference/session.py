@@ -115,9 +115,13 @@ class RSession:
         return self._runtime
 
     @property
+    def time_limit(self) -> float:
+        return self.timeout or DEFAULT_TIMEOUT
+
+    @property
     def _patience(self) -> float:
         """The seconds allowed for starting R or loading code, which a short `timeout` does not cut."""
-        return max(self.timeout or DEFAULT_TIMEOUT, _START_UP_SECONDS)
+        return max(self.time_limit, _START_UP_SECONDS)
 
     def _ask_patiently(self, doing: str, function: str, *arguments: object) -> RValue:
         return _value(doing, self._exchange(doing, [function, *arguments], self._patience))
@@ -139,7 +143,7 @@ class RSession:
 
         If the chosen function uses a global that was not loaded, that is loaded and R is asked again.
         """
-        request, seconds = [function, *arguments], seconds or self.timeout or DEFAULT_TIMEOUT
+        request, seconds = [function, *arguments], seconds or self.time_limit
         answer = self._exchange(doing, request, seconds)
         while self.script and self.script.has_missed_a_name():
             self._load(self.script)

@@ -11,7 +11,7 @@ from rparity.core.limits import MOST_FUZZ_INPUTS
 # The arguments of `verify` that are also settings in pyproject.toml.
 VERIFY_SETTINGS = (
     "port against data actual predicted by columns sheet decimal cases only skip call r_call "
-    "options r_options port_options timeout accept"
+    "options r_options port_options container timeout accept"
 ).split()
 
 
@@ -141,7 +141,12 @@ def _verify(command: argparse.ArgumentParser) -> None:
         dest="columns",
         action=_pairs(str),
         metavar="ARG=COL",
-        help="a column for any other argument",
+        help="a column for any other argument, or * for the whole table",
+    )
+    add(
+        "--container",
+        choices=("arrays", "series", "lists", "numbers", "polars"),
+        help="what the port's vectors come in (default: as annotated, else the first that it accepts)",
     )
     add("--cases", action="append", metavar="FILE", help="a fixture file of your own")
     add("--only", action=_Tags, nargs="+", metavar="TAG", help="narrow the claim to fixtures with these tags")

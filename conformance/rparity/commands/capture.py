@@ -10,9 +10,9 @@ from typing import NamedTuple
 import msgspec
 
 from rparity.core.notation import counted
+from rparity.core.roles import role_of
 from rparity.inputs.captured import Captured, fixture_id, write_captured
 from rparity.oracles.project import name_in_project, path_in_project, private_folder, project_root, slug
-from rparity.ports.binding import role_of
 from rparity_fixtures import Arguments, CouldNotCheck, Fixture, Outcome, RValue, input_hash
 from rparity_fixtures.stored import StoredValue, encode_value
 from rparity_reference.capturing import Run, Watched, run_script

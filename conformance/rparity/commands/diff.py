@@ -48,7 +48,15 @@ def moved(
     for seen in observations:
         found = () if agree(seen.expected, seen.got) else diagnosis.causes_of(seen)
         results.append(
-            Result(prefix + seen.case.id, "recording", *seen, "mismatch" if found else "match", found)
+            Result(
+                prefix + seen.case.id,
+                "recording",
+                seen.case,
+                seen.expected,
+                seen.got,
+                "mismatch" if found else "match",
+                found,
+            )
         )
     for cause in diagnosis.causes.values():
         note_cause(causes, cause)

@@ -31,19 +31,20 @@ def verify(given: Namespace) -> list["Report"]:
     from msgspec.structs import replace
 
     from rparity.commands.verify import settings
-    from rparity.commands.verify.run import run_or_explain
+    from rparity.commands.verify.run import run_pairs
+    from rparity.oracles.project import project_root
     from rparity_fixtures import CouldNotCheck
 
     stated: dict[str, Any] = {name: value for name in VERIFY_SETTINGS if (value := getattr(given, name))}
-    root, mode = settings.project_root(Path()), _mode(given)
+    root, mode = project_root(Path()), _mode(given)
     if not stated.keys() - {"timeout"}:
-        return [run_or_explain(replace(pair, **stated), root, mode) for pair in settings.required_pairs(root)]
+        return run_pairs([replace(pair, **stated) for pair in settings.required_pairs(root)], root, mode)
     if not (given.port and given.against):
         raise CouldNotCheck(
             "Give both PORT and --against, or no settings at all to check every pair in pyproject.toml."
         )
     pair = settings.with_acceptances(settings.read_pair(stated, "On the command line"), root)
-    return [run_or_explain(pair, Path(), mode)]
+    return run_pairs([pair], Path(), mode)
 
 
 def diff(given: Namespace) -> list["Report"]:

@@ -1,3 +1,4 @@
-"""Limits that both the command line and the Python API enforce."""
+"""The most that one run takes."""
 
+MOST_CASES = 1_000_000
 MOST_FUZZ_INPUTS = 1_000_000

@@ -1,12 +1,17 @@
 """How one case came out, and why."""
 
+from itertools import islice
 from typing import Literal, NamedTuple, TypeAlias
 
 from rparity.core import notation
 from rparity.core.case import Case
+from rparity.core.comparison import Difference, differences
 from rparity_fixtures import Outcome
 
-# "refused" is a Python-only form that the port did not take, which is no mismatch.
+_PLACES = 3
+_LISTED_WHOLE = 8
+
+# "refused" is an input that the port need not take and did not, which is no mismatch.
 Status: TypeAlias = Literal["match", "mismatch", "accepted", "refused"]
 
 
@@ -18,9 +23,29 @@ class Result(NamedTuple):
     got: Outcome
     status: Status
     causes: tuple[str, ...] = ()
+    compared: bool = True  # False where R stops or gives only NA, and where the port refused the input.
+
+    def places(self) -> list[Difference]:
+        """Return the first few places at which a result with several parts differs; none for a plain one."""
+        value = self.expected.value
+        is_plain = value.type != "list" and not value.attributes and len(value) <= _LISTED_WHOLE
+        found = list(islice(differences(self.expected, self.got), _PLACES + 1))
+        return (
+            [] if not found or found[0].kind == "error" or (is_plain and found[0].kind == "value") else found
+        )
+
+    def contrast(self, message: bool = True) -> tuple[str, str]:
+        """Write both outcomes, with what agrees left out."""
+        if not (places := self.places()):
+            return notation.contrast(self.expected, self.got, message)
+        shown, more = places[:_PLACES], "; …" if len(places) > _PLACES else ""
+        expected = "; ".join(
+            f"{item.path} = {item.expected}" if item.path else item.expected for item in shown
+        )
+        return expected + more, "; ".join(item.got for item in shown) + more
 
     def describe(self) -> str:
-        expected, got = notation.contrast(self.expected, self.got)
+        expected, got = self.contrast()
         if expected == got and bool(self.expected.warnings) != bool(self.got.warnings):
             got += " with a warning" if self.got.warnings else " without the warning"
         because = f" ({', '.join(self.causes)})" if self.causes else ""
@@ -37,3 +62,5 @@ class Cause(NamedTuple):
     fix: str
     acceptable: bool = True
     ties: tuple[str, ...] = ()
+    place: str = ""  # Where in the R code it is, as FILE:LINE or a package's function.
+    alone: str = ""  # The sentence without what it says of the reference.

@@ -62,7 +62,9 @@ class NearMisses(Protocol):
     def candidates(self) -> Sequence[NearMiss]:
         """Return those that a port might follow, the likeliest first."""
 
-    def predict(self, combinations: Sequence[Combination], cases: Sequence[Case]) -> list[list[Outcome | None]]:
+    def predict(
+        self, combinations: Sequence[Combination], cases: Sequence[Case]
+    ) -> list[list[Outcome | None]]:
         """Return each combination's outcome on each case, or None where that is not known."""
 
     def keep(self, combination: Combination) -> None:

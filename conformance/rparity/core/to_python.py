@@ -1,17 +1,32 @@
 """Give an R value to a Python function, in the containers that it is written for."""
 
-from typing import Any, Literal, TypeAlias, get_args
+import re
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from rparity_fixtures import RValue
+from rparity_fixtures import Arguments, RValue
 from rparity_fixtures.classes import axis_labels, labels, row_count
 
+Container: TypeAlias = Literal["arrays", "series", "lists", "numbers", "polars"]
+
 # What holds a vector. Arrays are the first choice, and the others are tried in this order.
-Container: TypeAlias = Literal["arrays", "series", "lists", "polars"]
-CONTAINERS: tuple[Container, ...] = get_args(Container)
+CONTAINER_WORDS: dict[Container, str] = {
+    "arrays": "NumPy arrays",
+    "series": "pandas Series",
+    "numbers": "NumPy arrays, with a factor's labels as numbers",
+    "lists": "lists",
+    "polars": "Polars Series and frames",
+}
+CONTAINERS = tuple(CONTAINER_WORDS)
 
 _CALENDAR_STEPS = {1: "YS", 4: "QS", 12: "MS"}
+
+
+def fits_container(arguments: Arguments, container: Container) -> bool:
+    """Only labels that read as numbers can be given as numbers."""
+    levels = (level for value in arguments.values() if value.is_factor for level in value.texts("levels"))
+    return container != "numbers" or all(re.fullmatch(r"-?\d+(\.\d+)?", level) for level in levels)
 
 
 def to_python(value: RValue, container: Container = "arrays", typed: bool = False) -> Any:
@@ -31,6 +46,8 @@ def to_python(value: RValue, container: Container = "arrays", typed: bool = Fals
         return _series(value, typed)
     if container == "polars":
         return _polars(value, "", typed)
+    if container == "numbers" and value.is_factor:
+        return np.array([np.nan if label is None else float(label) for label in labels(value)])
     entries = _entries(value, typed)
     if container == "lists":
         return [*labels(value)] if value.is_factor else entries.tolist()

@@ -1,7 +1,9 @@
 """Test a hypothesis, a set of changes to the reference, against what was observed."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, TypeAlias
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -18,10 +20,15 @@ Hypothesis: TypeAlias = Mapping[str, Choice]  # At most one change for each fiel
 _CALL_COST = 3000  # A prediction costs about as much as this many more values in its input.
 
 
-class Observation(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Observation:
     case: Case
     expected: Outcome
     got: Outcome
+
+    @cached_property
+    def agrees(self) -> bool:
+        return agree(self.expected, self.got)
 
 
 def extended(hypothesis: Hypothesis, changes: Iterable[Choice]) -> Hypothesis:

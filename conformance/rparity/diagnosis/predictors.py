@@ -1,6 +1,6 @@
 """Predict what a function would answer had it made other choices: by its model, or by probing it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any, Protocol
@@ -12,7 +12,7 @@ from rparity.catalogue.choices import CHOICES, EPSILON_CHOICES, Choice, choice_o
 from rparity.catalogue.prediction import convention_for, predict
 from rparity.catalogue.reference import Reference
 from rparity.core.case import Case
-from rparity.core.traits import incomplete
+from rparity.inputs.probes import complete_pairs, probe
 from rparity_fixtures import Outcome, RValue
 from rparity_fixtures.classes import axis_labels, take_rows
 
@@ -67,37 +67,6 @@ def modelled(reference: Reference) -> Callable[[Case], Predictor]:
     return lambda case: under(convention_for(reference, case))
 
 
-def _filtered(case: Case, unwanted: Callable[[], Any], suffix: str) -> Case:
-    if len({len(vector) for vector in case.vectors}) != 1 or not (marks := unwanted()).any():
-        return case
-    return case.with_vectors((take_rows(vector, (~marks).nonzero()[0]) for vector in case.vectors), suffix)
-
-
-def complete_pairs(case: Case) -> Case:
-    return _filtered(case, lambda: incomplete(case.vectors), "~complete")
-
-
-def nonzero_actuals(case: Case) -> Case:
-    return _filtered(case, lambda: np.asarray(case.vectors[0].values == 0), "~nonzero")
-
-
-def _probe(case: Case, settings: Mapping[str, Any]) -> Case:
-    if settings.get("swapped") and len(case.data) == 2:
-        case = case.with_vectors(case.vectors[::-1], "~swapped")
-    if "missing" in settings:
-        case = complete_pairs(case)
-    return nonzero_actuals(case) if "zeros" in settings else case
-
-
-def probes(case: Case) -> Iterator[Case]:
-    """Yield the variations of a case that `Probed` may look up."""
-    for swapped in ({}, {"swapped": True}):
-        for missing in ({}, {"missing": "drop"}):
-            for zeros in ({}, {"zeros": "skip"}):
-                if (probe := _probe(case, swapped | missing | zeros)) is not case:
-                    yield probe
-
-
 class Probed:
     """Predicts with no model, from the function's own answers on variations of each case."""
 
@@ -116,8 +85,15 @@ class Probed:
         self._look_up = look_up
 
     def predict(self, case: Case, settings: Mapping[str, Any]) -> Outcome | None:
-        outcome = self._look_up(_probe(case, settings))
-        if outcome and settings.get("missing") == "counted" and (length := len(case.vectors[0])):
+        outcome = self._look_up(
+            probe(case, bool(settings.get("swapped")), "missing" in settings, "zeros" in settings)
+        )
+        if (
+            outcome
+            and settings.get("missing") == "counted"
+            and case.data
+            and (length := len(case.vectors[0]))
+        ):
             return scaled(outcome, len(complete_pairs(case).vectors[0]) / length)
         return outcome
 

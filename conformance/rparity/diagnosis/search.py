@@ -20,7 +20,7 @@ _EPSILON_PROBES = [CHOICES["epsilon-for-zero"].with_epsilon(epsilon) for epsilon
 
 
 def is_clean(seen: Observation) -> bool:
-    return "clean" in seen.case.tags
+    return seen.case.is_ordinary
 
 
 class Search:

@@ -24,7 +24,9 @@ class Clues:
 
     constants: Sequence[float] = ()  # Those of the R code.
     port_constants: Sequence[float] = ()  # Those that only the port has.
-    trials: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # Values for each parameter but the data.
+    trials: Mapping[str, Sequence[Any]] = field(
+        default_factory=dict
+    )  # Values for each parameter but the data.
     kinds: frozenset[str] = frozenset()  # Of "factor", "text", "series", "matrix" and "logical".
     words: frozenset[str] = frozenset()  # Every name and text in the R code.
     labels: Sequence[str] = ()  # The texts that data are compared with.
@@ -45,3 +47,12 @@ class Candidate(NamedTuple):
         odd = oddities(bare) - {"last-bit"} | {*self.tags} & {"limits", "ties"}
         tags = {source, *self.tags, *kinds_of(bare), *(odd or ["clean"])}
         return Case(f"{prefix}/{self.name}", self.arguments, data, tuple(sorted(tags)), "", source, private)
+
+    def derived_from(self, source: Case) -> Case:
+        """It has a tag such as "from-data", so that skipping its source skips it too."""
+        tagged = self._replace(tags=(*self.tags, f"from-{source.tags[0]}"))
+        return tagged.as_case(derived_prefix(source), source.data, "derived", source.private)
+
+
+def derived_prefix(source: Case) -> str:
+    return f"derived/{source.hash[:6]}"

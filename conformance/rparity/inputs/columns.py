@@ -22,12 +22,14 @@ class Column(NamedTuple):
         return self.value.is_quantity and bool((self.value.values[np.isfinite(self.value.values)] % 1).any())
 
 
-def columns_of(arguments: Arguments) -> list[Column]:
+def columns_of(arguments: Arguments, shortest: int = 2) -> list[Column]:
     def walk(value: RValue, path: tuple[Any, ...], name: str) -> Iterator[Column]:
         if value.type == "list":
             for place, member in enumerate(value.values):
-                yield from walk(member, (*path, place), value.names[place] if value.names else f"{name}{place + 1}")
-        elif len(value) > 1:
+                yield from walk(
+                    member, (*path, place), value.names[place] if value.names else f"{name}{place + 1}"
+                )
+        elif len(value) >= shortest and not value.scalar:
             yield Column(path, name, value)
 
     return [column for name, value in arguments.items() for column in walk(value, (name,), name)]
@@ -66,16 +68,19 @@ def with_entries(vector: RValue, places: Any, entries: Any) -> RValue:
     return changed
 
 
-def with_rows(arguments: Arguments, choose: Callable[[int], Any]) -> dict[str, RValue]:
-    """Keep the rows that `choose` gives for their count. Vectors and tables of one length go together."""
+def with_rows(arguments: Arguments, choose: Callable[[int], Any], shortest: int = 6) -> dict[str, RValue]:
+    """Keep the rows that `choose` gives for their count. Vectors and tables of one length go together.
+
+    Beside longer data, a vector of under `shortest` values, such as the breaks of a scale, is left as it is.
+    """
 
     def select(value: RValue) -> RValue:
         if value.type == "list" and not value.is_frame:
             return value.holding([select(member) for member in value.values])
         count = row_count(value)
-        return take_rows(value, np.asarray(choose(count), dtype=int)) if count > 1 and count in data_lengths else value
+        if value.scalar or count < min(shortest, max(longest, 2)):
+            return value
+        return take_rows(value, np.asarray(choose(count), dtype=int))
 
-    counts = sorted({row_count(column.value) for column in columns_of(arguments)})
-    # A few values beside long data, such as the breaks of a scale, are no rows.
-    data_lengths = {count for count in counts if count > 5 or count == counts[-1]} if len(counts) > 1 else {*counts}
+    longest = max((row_count(column.value) for column in columns_of(arguments)), default=0)
     return {name: select(value) for name, value in arguments.items()}

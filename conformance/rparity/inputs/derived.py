@@ -25,7 +25,9 @@ def sources(own: Sequence[Case]) -> list[Case]:
     """Choose the cases to derive from: one of each shape of call, and of middling size."""
     by_shape: dict[object, list[Case]] = {}
     for case in own[:5000]:
-        kinds = tuple((name, value.type, value.classes, len(value.dim)) for name, value in case.arguments.items())
+        kinds = tuple(
+            (name, value.type, value.classes, len(value.dim)) for name, value in case.arguments.items()
+        )
         by_shape.setdefault((case.private, kinds), []).append(case)
     chosen = [min(cases, key=lambda case: abs(np.log((case.size + 1) / 60))) for cases in by_shape.values()]
     return sorted(chosen, key=lambda case: case.private)[:_MOST_SOURCES]
@@ -56,7 +58,11 @@ def _with_column_renamed(arguments: Arguments, parameter: str, column: str) -> A
     for name, table in arguments.items():
         if table.is_frame and column in table.names:
             renamed = text(f"{own}_2" if own == column else own for own in table.names)
-            return {**arguments, name: table.having({"names": renamed}), parameter: RValue.of_option(f"{column}_2")}
+            return {
+                **arguments,
+                name: table.having({"names": renamed}),
+                parameter: RValue.of_option(f"{column}_2"),
+            }
     return None
 
 
@@ -80,34 +86,58 @@ def _with_options(arguments: Arguments, clues: Clues, defaults: dict[str, Any]) 
         if isinstance(current, str) and (renamed := _with_column_renamed(arguments, name, current)):
             yield Candidate(f"{name}-renamed", renamed, tags)
         if given is not None and name in defaults:
-            yield Candidate(f"{name}-by-default", {key: value for key, value in arguments.items() if key != name}, tags)
+            yield Candidate(
+                f"{name}-by-default", {key: value for key, value in arguments.items() if key != name}, tags
+            )
         for rank, value in enumerate(dict.fromkeys([*(_neighbours(given) if given else ()), *values])):
             label = trial_name({name: value})
-            option = filled(value.filling, Random(label), rows, AMOUNTS) if isinstance(value, Vector) else RValue.of_option(value)
+            option = (
+                filled(value.filling, Random(label), rows, AMOUNTS)
+                if isinstance(value, Vector)
+                else RValue.of_option(value)
+            )
             yield Candidate(label, changed := {**arguments, name: option}, tags)
             if rank == 0 or isinstance(value, bool | str):
                 for gap in with_gaps(changed, varied_columns(changed, clues.words)):
-                    yield Candidate(f"{label}/{gap.name}", gap.arguments, tags, gap.spare or gap.name != "gaps-in-each")
+                    yield Candidate(
+                        f"{label}/{gap.name}", gap.arguments, tags, gap.spare or gap.name != "gaps-in-each"
+                    )
 
 
-def derived(arguments: Arguments, clues: Clues, defaults: dict[str, Any], thoroughly: bool) -> Iterator[Candidate]:
+def derived(
+    arguments: Arguments, clues: Clues, defaults: dict[str, Any], thoroughly: bool
+) -> Iterator[Candidate]:
     """Yield variations of one call, the most needed first. Unless `thoroughly`, most of them are spare."""
     yield Candidate("few-rows", arguments)
     complete = complete_rows(arguments, varied_columns(arguments, clues.words))
-    if complete is not arguments and all(len(column.value) > 3 for column in columns_of(complete)) and columns_of(complete):
+    if (
+        complete is not arguments
+        and all(len(column.value) > 3 for column in columns_of(complete))
+        and columns_of(complete)
+    ):
         yield Candidate("complete-rows", arguments := complete)
     yield from _with_options(arguments, clues, defaults)
     if not (columns := varied_columns(arguments, clues.words)):
         return
     for variation in variations(arguments, clues.words):
-        yield variation._replace(spare=variation.spare or not (thoroughly or variation.name.startswith("gap-in")))
+        yield variation._replace(
+            spare=variation.spare or not (thoroughly or variation.name.startswith("gap-in"))
+        )
     for number in range(1, 4):
-        yield Candidate(f"other-values-{number}", with_other_values(arguments, columns, Random(number)), spare=not thoroughly)
+        yield Candidate(
+            f"other-values-{number}",
+            with_other_values(arguments, columns, Random(number)),
+            spare=not thoroughly,
+        )
     ports = clues.port_constants[:MOST_PORT_CONSTANTS] if thoroughly else ()
     for limit in (*ports, *clues.constants):
         for count in lengths_around(limit, _MOST_VALUES // len(columns_of(arguments))):
             rows = with_rows(arguments, lambda have, count=count: np.resize(np.arange(have), count))  # type: ignore[misc]
-            varied = with_other_values(rows, varied_columns(rows, clues.words), Random(count)) if count > 1 else rows
+            varied = (
+                with_other_values(rows, varied_columns(rows, clues.words), Random(count))
+                if count > 1
+                else rows
+            )
             yield Candidate(f"{count}-rows", varied, spare=not (limit in ports and limit < count < 400))
         yield from at_limit(arguments, columns, limit, spare=limit not in ports)
 
@@ -121,4 +151,6 @@ def spare_variations(arguments: Arguments, words: frozenset[str], seed: str) -> 
             yield Candidate(f"draw-{number}", changed, spare=True)
         else:
             variation = random.choice(list(variations(changed, words, number)))
-            yield Candidate(f"draw-{number}-{variation.name}", variation.arguments, variation.tags, spare=True)
+            yield Candidate(
+                f"draw-{number}-{variation.name}", variation.arguments, variation.tags, spare=True
+            )

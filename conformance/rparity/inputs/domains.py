@@ -107,7 +107,9 @@ def _texts(labels: Sequence[str]) -> Callable[[Random, int], Pair]:
 
 def _factors(levels: Sequence[str]) -> Callable[[Random, int], Pair]:
     def draw(random: Random, count: int) -> Pair:
-        actual, predicted = (factor([code + 1 for code in side], levels) for side in _classes(random, count, len(levels)))
+        actual, predicted = (
+            factor([code + 1 for code in side], levels) for side in _classes(random, count, len(levels))
+        )
         return actual, predicted
 
     return draw
@@ -132,7 +134,9 @@ def _seasonal(period: int, as_series: bool) -> Callable[[Random, int], Pair]:
 
 
 def _matrices(random: Random, count: int) -> Pair:
-    first, second = (side.having({"dim": RValue.of([count, 3], "integer")}) for side in _amounts(random, 3 * count))
+    first, second = (
+        side.having({"dim": RValue.of([count, 3], "integer")}) for side in _amounts(random, 3 * count)
+    )
     return first, second
 
 

@@ -27,7 +27,8 @@ _GROUPS = ("south", "east", "north")
 
 def trial_name(options: Mapping[str, Any]) -> str:
     return ",".join(
-        f"{name}={value.filling if isinstance(value, Vector) else option_text(value)}" for name, value in options.items()
+        f"{name}={value.filling if isinstance(value, Vector) else option_text(value)}"
+        for name, value in options.items()
     )
 
 
@@ -95,11 +96,17 @@ def _draws(maker: Maker, main: Sequence[Domain], others: Sequence[Domain]) -> It
             yield Candidate(f"{domain.name}-{number}", maker.draw(domain, str(number), count))
     for domain in others:
         for number in (1, 2):
-            yield Candidate(f"{domain.name}-{number}", maker.draw(domain, str(number), domain.length - number + 1))
+            yield Candidate(
+                f"{domain.name}-{number}", maker.draw(domain, str(number), domain.length - number + 1)
+            )
 
 
 def spare_draws(
-    maker: Maker, main: Sequence[Domain], others: Sequence[Domain], trials: Mapping[str, Sequence[Any]], seed: str
+    maker: Maker,
+    main: Sequence[Domain],
+    others: Sequence[Domain],
+    trials: Mapping[str, Sequence[Any]],
+    seed: str,
 ) -> Iterator[Candidate]:
     """Yield calls without end. Most have one length and the default options, so that two can be blended."""
     random = Random(seed)
@@ -108,7 +115,11 @@ def spare_draws(
         count = domain.length if number % 3 else random.choice((1, 2, 3, 4, 5, 8, 9, 16, 17, 33))
         options = {}
         if number % 4 == 0:
-            options = {name: random.choice(values) for name, values in trials.items() if values and random.random() < 0.5}
+            options = {
+                name: random.choice(values)
+                for name, values in trials.items()
+                if values and random.random() < 0.5
+            }
         arguments = maker.draw(domain, f"{seed} {number}", count, options)
         name = f"{domain.name}-draw-{number}"
         if number % 6 == 0 and (varied := list(variations(arguments, seed=number))):
@@ -121,7 +132,9 @@ def spare_draws(
 def _halves(maker: Maker) -> Iterator[Candidate]:
     """Yield calls whose answers are likely to lie halfway between two rounded values."""
     for number in range(1, 49):
-        yield Candidate(f"halves-{number}", maker.draw(EIGHTHS, f"half {number}", 2 ** (number % 5)), spare=True)
+        yield Candidate(
+            f"halves-{number}", maker.draw(EIGHTHS, f"half {number}", 2 ** (number % 5)), spare=True
+        )
 
 
 def _with_options(maker: Maker, main: Sequence[Domain], clues: Clues, damaged: bool) -> Iterator[Candidate]:
@@ -131,32 +144,61 @@ def _with_options(maker: Maker, main: Sequence[Domain], clues: Clues, damaged: b
             trial = {name: value}
             label = trial_name(trial)
             for number, one in enumerate((*main, domain), start=1):
-                yield Candidate(f"{label}/{number}", maker.draw(one, f"{label} {number}", one.length + number, trial), tags)
+                yield Candidate(
+                    f"{label}/{number}",
+                    maker.draw(one, f"{label} {number}", one.length + number, trial),
+                    tags,
+                )
             is_choice = isinstance(value, bool | str | Vector)
-            for variation in variations(maker.draw(domain, label, max(domain.length - 5, 7), trial)) if damaged else ():
+            for variation in (
+                variations(maker.draw(domain, label, max(domain.length - 5, 7), trial)) if damaged else ()
+            ):
                 is_kept = (is_choice or rank == 0) and variation.name.startswith(_WITH_OPTIONS)
-                is_kept |= isinstance(value, Vector) and variation.name.endswith(f"-in-{name}") and not variation.spare
+                is_kept |= (
+                    isinstance(value, Vector)
+                    and variation.name.endswith(f"-in-{name}")
+                    and not variation.spare
+                )
                 if is_kept or is_choice:
-                    yield Candidate(f"{label}/{variation.name}", variation.arguments, (*tags, *variation.tags), not is_kept)
+                    yield Candidate(
+                        f"{label}/{variation.name}",
+                        variation.arguments,
+                        (*tags, *variation.tags),
+                        not is_kept,
+                    )
     if len(varied := {name: values for name, values in clues.trials.items() if values}) > 1:
         random = Random("together")
         for number in range(1, 4 * len(varied) + 1):
-            trial = {name: random.choice(values) for name, values in varied.items() if number < 3 or random.random() < 0.6}
+            trial = {
+                name: random.choice(values)
+                for name, values in varied.items()
+                if number < 3 or random.random() < 0.6
+            }
             arguments = maker.draw(domain, f"together {number}", domain.length + number % 3, trial)
             yield Candidate(f"options-together-{number}", arguments, tags)
             gaps = [item for item in variations(arguments) if item.name.startswith("gap-in")]
             for variation in gaps if number < 3 else gaps[number % len(gaps) :][:1] if gaps else ():
-                yield Candidate(f"options-together-{number}/{variation.name}", variation.arguments, tags, number > 6)
+                yield Candidate(
+                    f"options-together-{number}/{variation.name}", variation.arguments, tags, number > 6
+                )
 
 
-def _at_limits(maker: Maker, domain: Domain, clues: Clues) -> Iterator[Candidate]:
+def long_calls(maker: Maker, domain: Domain) -> Iterator[Candidate]:
+    for count in LONG_LENGTHS:
+        if (arguments := maker.of_length(domain, count)) is not None:
+            yield Candidate(f"length-{count}", arguments, ("long",))
+
+
+def at_limits(maker: Maker, domain: Domain, clues: Clues) -> Iterator[Candidate]:
     arguments = maker.draw(domain, "limits", domain.length if domain.length > 12 else 8)
     columns = varied_columns(arguments, frozenset())
     ports = clues.port_constants[:MOST_PORT_CONSTANTS]
     for limit in (*ports, *clues.constants):
         for count in lengths_around(limit, LONGEST - 1):
             if (sized := maker.of_length(domain, count)) is not None:
-                yield Candidate(f"length-{count}", sized, ("long",) if count > 1000 else (), spare=count < limit)
+                yield Candidate(
+                    f"length-{count}", sized, ("long",) if count > 1000 else (), spare=count < limit
+                )
         yield from at_limit(arguments, columns, limit, spare=limit not in ports)
 
 
@@ -174,11 +216,10 @@ def invented(
             for variation in variations(maker.draw(domain, "varied", max(domain.length - 4, 5))):
                 spare = variation.spare or domain not in main
                 yield Candidate(f"{domain.name}-{variation.name}", variation.arguments, variation.tags, spare)
-    for count in LONG_LENGTHS:
-        if (arguments := maker.of_length(main[0], count)) is not None:
-            yield Candidate(f"length-{count}", arguments, ("long",))
-    if numeric := [domain for domain in (*main, *others) if domain.kind in ("", "series")]:
-        yield from _at_limits(maker, numeric[0], clues)
+    yield from long_calls(maker, main[0])
+    for number, domain in enumerate(domain for domain in main if not domain.kind or domain is main[0]):
+        for candidate in at_limits(maker, domain, clues):
+            yield candidate._replace(name=f"{domain.name}-{candidate.name}") if number else candidate
     if EIGHTHS in (*main, *others) and "round" in clues.words:
         yield from _halves(maker)
 
@@ -189,7 +230,12 @@ def blend(first: Arguments, second: Arguments, share: float) -> Arguments:
     def between(one: RValue, other: RValue) -> RValue:
         if one.type == "list":
             return one.holding(map(between, one.values, other.values))
-        if one.scalar or one.type != "double" or one.is_time or not (np.nan_to_num(one.values, posinf=0, neginf=0) % 1).any():
+        if (
+            one.scalar
+            or one.type != "double"
+            or one.is_time
+            or not (np.nan_to_num(one.values, posinf=0, neginf=0) % 1).any()
+        ):
             return one
         mixed = one.values + share * (other.values - one.values)
         return one.holding([float(f"{value:.7g}") if value == value else None for value in mixed.tolist()])

@@ -34,7 +34,11 @@ def _rows(limit: float) -> dict[str, Row]:
         "excess": (limit, 2 * limit),
     }
     if 0 < limit < 1e-3:  # Scores are clipped at both ends.
-        rows |= {"complement": (0, 1 - limit), "score-of-a-positive": (1, limit), "score-of-a-negative": (0, limit)}
+        rows |= {
+            "complement": (0, 1 - limit),
+            "score-of-a-positive": (1, limit),
+            "score-of-a-negative": (0, limit),
+        }
     elif 0 < limit < 1:
         rows |= {"score-of-a-positive": (1, limit), "score-of-a-negative": (0, limit)}
     if 1e-6 <= limit <= 10:
@@ -49,10 +53,14 @@ def _rows(limit: float) -> dict[str, Row]:
     return rows
 
 
-def _with(arguments: Arguments, pair: Sequence[Column], rows: Sequence[Row], places: Sequence[int]) -> Arguments:
+def _with(
+    arguments: Arguments, pair: Sequence[Column], rows: Sequence[Row], places: Sequence[int]
+) -> Arguments:
     changes = {}
     for side, column in enumerate(pair):
-        given = [(place, row[side]) for place, row in zip(places, rows, strict=False) if row[side] is not None]
+        given = [
+            (place, row[side]) for place, row in zip(places, rows, strict=False) if row[side] is not None
+        ]
         if given:
             changes[column.path] = with_entries(column.value, *map(list, zip(*given, strict=True)))
     return replaced(arguments, changes)
@@ -76,7 +84,9 @@ def _summaries(arguments: Arguments, pair: Sequence[Column], limit: float) -> It
                 yield f"mean-{form}", _with(arguments, pair, every, range(count))
 
 
-def at_limit(arguments: Arguments, columns: Sequence[Column], limit: float, spare: bool) -> Iterator[Candidate]:
+def at_limit(
+    arguments: Arguments, columns: Sequence[Column], limit: float, spare: bool
+) -> Iterator[Candidate]:
     """Yield calls at, just under and just over `limit`. Unless `spare`, a few that hold every form are kept."""
     if not (pair := number_pair(columns)):
         return
@@ -86,12 +96,18 @@ def at_limit(arguments: Arguments, columns: Sequence[Column], limit: float, spar
         rows = {form: row for form, row in _rows(number).items() if len(pair) == 2 or form == "actual"}
         for form, row in rows.items():
             is_kept = not spare and form in ("actual", "predicted") and side == "at"
-            yield Candidate(f"{form}-{side}-{limit:g}", _with(arguments, pair, [row], [count // 2]), _TAGS, not is_kept)
+            yield Candidate(
+                f"{form}-{side}-{limit:g}", _with(arguments, pair, [row], [count // 2]), _TAGS, not is_kept
+            )
         positive = [row for form, row in rows.items() if not form.startswith(("score", "complement"))]
         if not spare and len(pair) == 2:
-            yield Candidate(f"rows-{side}-{limit:g}", _with(arguments, pair, positive[::-1], range(count)), _TAGS)
+            yield Candidate(
+                f"rows-{side}-{limit:g}", _with(arguments, pair, positive[::-1], range(count)), _TAGS
+            )
             if scores := [row for row in rows.values() if row not in positive]:
-                yield Candidate(f"scores-{side}-{limit:g}", _with(arguments, pair, scores, range(count)), _TAGS)
+                yield Candidate(
+                    f"scores-{side}-{limit:g}", _with(arguments, pair, scores, range(count)), _TAGS
+                )
         for form, changed in _summaries(arguments, pair, number):
             yield Candidate(f"{form}-{side}-{limit:g}", changed, _TAGS, spare or side != "over")
     for column in columns:

@@ -35,7 +35,9 @@ def with_gaps(arguments: Arguments, columns: Sequence[Column]) -> Iterator[Candi
         place = (2 * number + 1) % len(column.value)
         scattered[column.path] = with_entries(column.value, place, None)
         yield Candidate(f"gap-in-{column.name}", replaced(arguments, {column.path: scattered[column.path]}))
-        yield Candidate(f"gaps-at-ends-of-{column.name}", _changed(arguments, column, [0, -1], None), spare=True)
+        yield Candidate(
+            f"gaps-at-ends-of-{column.name}", _changed(arguments, column, [0, -1], None), spare=True
+        )
         yield Candidate(f"only-gaps-in-{column.name}", _changed(arguments, column, _EVERY, None), spare=True)
     if len(columns) > 1:
         yield Candidate("gaps-in-each", replaced(arguments, scattered))
@@ -46,7 +48,9 @@ def with_odd_numbers(arguments: Arguments, columns: Sequence[Column]) -> Iterato
     for column in numbers:
         name, values = column.name, column.value.values
         yield Candidate(f"zero-in-{name}", _changed(arguments, column, 1, 0))
-        yield Candidate(f"negative-in-{name}", _changed(arguments, column, -1, -abs(values[-1]) - 1), spare=True)
+        yield Candidate(
+            f"negative-in-{name}", _changed(arguments, column, -1, -abs(values[-1]) - 1), spare=True
+        )
         yield Candidate(f"negative-{name}", _changed(arguments, column, _EVERY, -values), spare=True)
         yield Candidate(f"constant-{name}", _changed(arguments, column, _EVERY, 2), spare=True)
         yield Candidate(f"only-zeros-in-{name}", _changed(arguments, column, _EVERY, 0), spare=True)
@@ -63,7 +67,9 @@ def number_pair(columns: Sequence[Column]) -> list[Column]:
     if any(len(column.path) > 1 for column in numbers):
         numbers.sort(key=lambda column: len(set(column.value.values.tolist())) < len(column.value) / 2)
     for first in numbers:
-        if others := [other for other in numbers if other is not first and len(other.value) == len(first.value)]:
+        if others := [
+            other for other in numbers if other is not first and len(other.value) == len(first.value)
+        ]:
             return [first, others[0]]
     return numbers[:1]
 
@@ -71,12 +77,22 @@ def number_pair(columns: Sequence[Column]) -> list[Column]:
 def with_ties(arguments: Arguments, columns: Sequence[Column]) -> Iterator[Candidate]:
     for column in columns:
         if column.value.is_quantity and len(column.value) > 2:
-            yield Candidate(f"ties-in-{column.name}", _changed(arguments, column, [1, -1], column.value.values[0]), ("ties",))
-    yield Candidate("repeated-row", with_rows(arguments, lambda count: [0, *range(count - 1)]), ("ties",), spare=True)
+            yield Candidate(
+                f"ties-in-{column.name}",
+                _changed(arguments, column, [1, -1], column.value.values[0]),
+                ("ties",),
+            )
+    yield Candidate(
+        "repeated-row", with_rows(arguments, lambda count: [0, *range(count - 1)]), ("ties",), spare=True
+    )
     if len(pair := number_pair(columns)) == 2:
         first, second = pair
-        yield Candidate("some-hits", _changed(arguments, second, slice(0, None, 3), first.value.values[::3]), ("ties",))
-        yield Candidate("all-hits", _changed(arguments, second, _EVERY, first.value.values), ("ties",), spare=True)
+        yield Candidate(
+            "some-hits", _changed(arguments, second, slice(0, None, 3), first.value.values[::3]), ("ties",)
+        )
+        yield Candidate(
+            "all-hits", _changed(arguments, second, _EVERY, first.value.values), ("ties",), spare=True
+        )
 
 
 def with_other_rows(arguments: Arguments, columns: Sequence[Column], seed: int) -> Iterator[Candidate]:
@@ -99,24 +115,36 @@ def complete_rows(arguments: Arguments, columns: Sequence[Column]) -> Arguments:
         incomplete[count] = incomplete.get(count, False) | marks
     if not any(marks.any() for marks in incomplete.values()):
         return arguments
-    return with_rows(arguments, lambda count: (~incomplete[count]).nonzero()[0] if count in incomplete else range(count))
+    return with_rows(
+        arguments, lambda count: (~incomplete[count]).nonzero()[0] if count in incomplete else range(count)
+    )
 
 
 def _levels_reversed(factor: RValue) -> RValue:
     levels = factor.attributes["levels"].values
-    return with_entries(factor, _EVERY, len(levels) + 1 - factor.values).having({"levels": text(levels[::-1])})
+    return with_entries(factor, _EVERY, len(levels) + 1 - factor.values).having(
+        {"levels": text(levels[::-1])}
+    )
 
 
 def with_other_labels(arguments: Arguments, columns: Sequence[Column]) -> Iterator[Candidate]:
     if factors := [column for column in columns if column.value.is_factor]:
-        yield Candidate("levels-reversed", replaced(arguments, {c.path: _levels_reversed(c.value) for c in factors}))
+        yield Candidate(
+            "levels-reversed", replaced(arguments, {c.path: _levels_reversed(c.value) for c in factors})
+        )
     for column in columns:
-        if column.value.type == "character" and (label := column.value.values[0]) and label.swapcase() != label:
+        if (
+            column.value.type == "character"
+            and (label := column.value.values[0])
+            and label.swapcase() != label
+        ):
             yield Candidate(f"other-case-in-{column.name}", _changed(arguments, column, 0, label.swapcase()))
     keys = [column for column in columns if not column.value.is_quantity and not column.value.is_time]
     for key, numbers in zip(keys, number_pair(columns), strict=False):
         if len(key.value) == len(numbers.value):
-            first_group = [place for place, entry in enumerate(key.value.values) if entry == key.value.values[0]]
+            first_group = [
+                place for place, entry in enumerate(key.value.values) if entry == key.value.values[0]
+            ]
             yield Candidate(f"only-gaps-for-one-{key.name}", _changed(arguments, numbers, first_group, None))
 
 
@@ -133,11 +161,15 @@ def with_other_values(arguments: Arguments, columns: Sequence[Column], random: R
         values = column.value.values
         moved = np.array([float(f"{x * shift * random.lognormvariate(0, spread):.4g}") for x in values])
         is_share = not ((values < 0) | (values > 1)).any()
-        changes[column.path] = with_entries(column.value, _EVERY, np.where(is_share & (moved >= 1), values, moved))
+        changes[column.path] = with_entries(
+            column.value, _EVERY, np.where(is_share & (moved >= 1), values, moved)
+        )
     return replaced(arguments, changes)
 
 
-def variations(arguments: Arguments, words: frozenset[str] = frozenset(), seed: int = 0) -> Iterator[Candidate]:
+def variations(
+    arguments: Arguments, words: frozenset[str] = frozenset(), seed: int = 0
+) -> Iterator[Candidate]:
     if not (columns := varied_columns(arguments, words)):
         return
     yield from with_other_rows(arguments, columns, seed)

@@ -74,7 +74,7 @@ class Variant(NamedTuple):
 
 
 def _fits(trap: Trap, node: Node) -> bool:
-    if not node.calls(*trap.calls, *trap.swaps) or not node.arguments and not node.calls("n"):
+    if not node.calls(*trap.calls, *trap.swaps) or (not node.arguments and not node.calls("n")):
         return False
     labels = [item.label for item in node.arguments]
     arity = len([label for label in labels if label != "na.rm"])
@@ -96,7 +96,12 @@ def _edits_of(trap: Trap, node: Node) -> Iterator[tuple[Any, Edit]]:
             if trap.argument and given.get(trap.argument) != value:
                 yield value, node.edit("argument", trap.argument, value)
             elif not trap.argument:
-                yield value, node.edit("template" if trap.template else "function", trap.template or trap.function, value)
+                yield (
+                    value,
+                    node.edit(
+                        "template" if trap.template else "function", trap.template or trap.function, value
+                    ),
+                )
 
 
 def _from_traps(nodes: Sequence[Node], general: bool) -> Iterator[Change]:
@@ -126,7 +131,12 @@ def _constant_at(node: Node) -> float | None:
         return node.number
     is_global = node.kind == "symbol" and node.word in node.unit.globals and node.word not in node.unit.locals
     value = node.unit.globals[node.word] if is_global else None
-    if value is None or len(value) != 1 or value.type not in ("double", "integer") or abs(value.values[0]) == float("inf"):
+    if (
+        value is None
+        or len(value) != 1
+        or value.type not in ("double", "integer")
+        or abs(value.values[0]) == float("inf")
+    ):
         return None
     return float(value.values[0]) if value.values[0] == value.values[0] else None
 
@@ -175,21 +185,50 @@ def _from_branches(nodes: Sequence[Node]) -> Iterator[Change]:
             test, code = node.arguments[0], f"if ({node.arguments[0].code})"
             for value, kind, how in ((False, "branch-dropped", "never"), (True, "branch-always", "always")):
                 edit = test.edit("template", ".value", value)
-                yield Change(kind, test, (edit,), f"{how} takes this branch", "Test for it as R does.", code=code)
+                yield Change(
+                    kind, test, (edit,), f"{how} takes this branch", "Test for it as R does.", code=code
+                )
         elif node.calls("ifelse", "if_else", "fifelse") and len(node.arguments) >= 3:
             test = node.arguments[0]
             for value, which in ((False, "second"), (True, "first")):
                 edit = test.edit("template", "rep_len(.value, length(.node))", value)
-                yield Change(f"always-{which}", node, (edit,), f"always takes the {which} of the two", "Choose with np.where.")
+                yield Change(
+                    f"always-{which}",
+                    node,
+                    (edit,),
+                    f"always takes the {which} of the two",
+                    "Choose with np.where.",
+                )
         elif node.calls("switch"):
-            for (arm, code), (other, _) in zip(arms(node), list(arms(node))[1:] + list(arms(node))[:1], strict=True):
+            for (arm, code), (other, _) in zip(
+                arms(node), list(arms(node))[1:] + list(arms(node))[:1], strict=True
+            ):
                 if arm is not other and arm.label and other.label and yields_value(arm):
-                    edit = node.arguments[0].edit("template", "if (identical(.node, .value[[1]])) .value[[2]] else .node", (arm.label, other.label))
-                    yield Change("choice-confused", arm, (edit,), f'computes "{other.label}" for "{arm.label}"', "Give each choice its own formula.", code=code)
+                    edit = node.arguments[0].edit(
+                        "template",
+                        "if (identical(.node, .value[[1]])) .value[[2]] else .node",
+                        (arm.label, other.label),
+                    )
+                    yield Change(
+                        "choice-confused",
+                        arm,
+                        (edit,),
+                        f'computes "{other.label}" for "{arm.label}"',
+                        "Give each choice its own formula.",
+                        code=code,
+                    )
         elif node.calls("stopifnot"):
-            yield Change("check-dropped", node, (node.edit("template", "NULL"),), "leaves out this check", "Raise an error where R does.")
+            yield Change(
+                "check-dropped",
+                node,
+                (node.edit("template", "NULL"),),
+                "leaves out this check",
+                "Raise an error where R does.",
+            )
         elif _is_update(node):
-            yield Change("step-dropped", node, (node.edit("template", "NULL"),), "leaves out this step", "Add it.")
+            yield Change(
+                "step-dropped", node, (node.edit("template", "NULL"),), "leaves out this step", "Add it."
+            )
 
 
 def _is_update(node: Node) -> bool:
@@ -204,8 +243,13 @@ def _is_update(node: Node) -> bool:
 def _from_data(nodes: Sequence[Node], signature: Signature) -> Iterator[Change]:
     """Yield each use of the actual values as the predicted ones, and the other way round."""
     for node in nodes:
-        names = signature.data if node.unit.number == 1 or set(signature.data) <= set(node.unit.defaults) else ()
-        names = names or tuple(name for name, default in node.unit.defaults.items() if default.kind == "absent")[:2]
+        names = (
+            signature.data if node.unit.number == 1 or set(signature.data) <= set(node.unit.defaults) else ()
+        )
+        names = (
+            names
+            or tuple(name for name, default in node.unit.defaults.items() if default.kind == "absent")[:2]
+        )
         if node.kind != "symbol" or len(names) != 2 or node.word not in names or "..." in names:
             continue
         if node.is_argument(0, "length", "as.numeric", "as.vector") or is_guard(node):
@@ -213,7 +257,13 @@ def _from_data(nodes: Sequence[Node], signature: Signature) -> Iterator[Change]:
         [other] = set(names) - {node.word}
         if not (node.parent and any(item.word == other for item in node.parent.arguments)):
             edit = node.edit("template", ".name", other)
-            yield Change(f"{other}-for-{node.word}", node, (edit,), f"uses {other} where R uses {node.word}", f"Use {node.word}.")
+            yield Change(
+                f"{other}-for-{node.word}",
+                node,
+                (edit,),
+                f"uses {other} where R uses {node.word}",
+                f"Use {node.word}.",
+            )
 
 
 def _from_own_options(nodes: Sequence[Node], trials: Mapping[str, Sequence[Any]]) -> Iterator[Change]:
@@ -231,17 +281,34 @@ def _from_own_options(nodes: Sequence[Node], trials: Mapping[str, Sequence[Any]]
             for kind, code in (("default", lead), ("always", ".name <- .value[[2]]")):
                 edit = unit.body.edit("template", f"{{ {code}; .node }}", [name, value])
                 how = "by default" if kind == "default" else "whatever it is given"
-                yield Change(f"{kind}-{option_text(value)}", default, (edit,), f"equals R with `{name} = {said}`, {how}", fix, unlikely=True, sought=False)
+                yield Change(
+                    f"{kind}-{option_text(value)}",
+                    default,
+                    (edit,),
+                    f"equals R with `{name} = {said}`, {how}",
+                    fix,
+                    unlikely=True,
+                    sought=False,
+                )
         uses = [node for node in nodes if node.unit is unit and node.kind == "symbol" and node.word == name]
         for use in uses if len(uses) > 1 and literal(default) is not None else ():
             edit = use.edit("template", ".value", literal(default))
-            yield Change("option-fixed", use, (edit,), f"has the default of {name}, {option_text(literal(default))}, written in here", f"Use {name}.")
+            yield Change(
+                "option-fixed",
+                use,
+                (edit,),
+                f"has the default of {name}, {option_text(literal(default))}, written in here",
+                f"Use {name}.",
+            )
 
 
 def _from_called_options(nodes: Sequence[Node]) -> Iterator[Change]:
     for node in nodes:
         callee = node.unit.callees.get(node.word) if node.kind == "language" else None
-        if not callee or (callee.package == "base" and not node.calls("cut", "findInterval", "sort", "order", "scale", "sample")):
+        if not callee or (
+            callee.package == "base"
+            and not node.calls("cut", "findInterval", "sort", "order", "scale", "sample")
+        ):
             continue
         given = {item.label: literal(item) for item in node.arguments if item.label}
         for name, default in callee.options.items():
@@ -251,10 +318,19 @@ def _from_called_options(nodes: Sequence[Node]) -> Iterator[Change]:
                     said = f'"{value}"' if isinstance(value, str) else option_text(value)
                     edit = node.edit("argument", name, value)
                     fix = f"Compute it as {node.word} does with the {name} that this call has."
-                    yield Change(f"{name}-{option_text(value)}", node, (edit,), f"equals R with `{name} = {said}`", fix, unlikely=True)
+                    yield Change(
+                        f"{name}-{option_text(value)}",
+                        node,
+                        (edit,),
+                        f"equals R with `{name} = {said}`",
+                        fix,
+                        unlikely=True,
+                    )
 
 
-def changes_of(nodes: Sequence[Node], signature: Signature, trials: Mapping[str, Sequence[Any]]) -> Iterator[Change]:
+def changes_of(
+    nodes: Sequence[Node], signature: Signature, trials: Mapping[str, Sequence[Any]]
+) -> Iterator[Change]:
     """Yield every change, in the order in which they are named where several fit a port."""
     if not nodes:
         return
@@ -275,7 +351,11 @@ def named(changes: Iterator[Change], root: Path, namer: Namer) -> list[Variant]:
     variants = []
     for change in distinct.values():
         place = place_of(change.node, root, change.code)
-        id_ = namer.id(change.kind, change.node.unit, change.code or (place.code if not change.node.parent else shown(change.node).code))
+        id_ = namer.id(
+            change.kind,
+            change.node.unit,
+            change.code or (place.code if not change.node.parent else shown(change.node).code),
+        )
         miss = NearMiss(id_, place, change.does, change.fix, change.overrides)
         variants.append(Variant(miss, change.edits, is_guard(change.node), change.unlikely, change.sought))
     return variants

@@ -17,7 +17,12 @@ _HARMFUL = re.compile(
     r"|.*[._](write|save|delete|remove|upload).*|file\.(create|rename|copy|append)|dir\.create|db[A-Z].*"
     r"|url|socketConnection|pipe|curl.*|GET|POST|PUT|DELETE|req_perform|pdf|png|jpeg|svg|install\.packages"
 )
-_HARMLESS = ("system.file", "system.time", "writeLines", "write")  # The last two are stopped if they open a file.
+_HARMLESS = (
+    "system.file",
+    "system.time",
+    "writeLines",
+    "write",
+)  # The last two are stopped if they open a file.
 _KIND_WORDS = {
     "factor": ("is.factor", "levels", "nlevels", "droplevels"),
     "text": ("is.character", "tolower", "toupper", "trimws"),
@@ -27,7 +32,19 @@ _KIND_WORDS = {
 }
 _OF_VECTORS = ("length", "mean", "sum", "diff", "is.na", "sd", "var", "median", "cor", "complete.cases", "sort",
                "rank", "cumsum", "quantile", "acf", "rev", "frequency", "tail", "head", "[", "table", "range")  # fmt: skip
-_OF_TABLES = ("$", "nrow", "with", "subset", "group_by", "mutate", "summarise", "summarize", "%>%", "merge", "colnames")
+_OF_TABLES = (
+    "$",
+    "nrow",
+    "with",
+    "subset",
+    "group_by",
+    "mutate",
+    "summarise",
+    "summarize",
+    "%>%",
+    "merge",
+    "colnames",
+)
 _USUAL_VALUES: dict[str | None, tuple[float, ...]] = {
     "count": (4, 2, 3, 1, 12),
     "share": (0.25, 0.9, 0.1, 0.5),
@@ -58,7 +75,9 @@ def harm_in(units: Sequence[Unit]) -> str:
             if node.kind == "language" and _HARMFUL.fullmatch(node.word) and node.word not in _HARMLESS:
                 if all(other.name != node.word for other in units):
                     return f"it calls {node.word}"
-            elif node.calls("cat", "writeLines", "write") and {"file", "con"} & {item.label for item in node.arguments}:
+            elif node.calls("cat", "writeLines", "write") and {"file", "con"} & {
+                item.label for item in node.arguments
+            }:
                 if not any(item.calls("stderr", "stdout") for item in node.arguments):
                     return f"it writes with {node.word}"
             elif node.calls("<<-") and (target := _assigned(node)) not in own:
@@ -74,14 +93,22 @@ def _assigned(assignment: Node) -> str:
 
 
 def _numbers(value: RValue) -> list[float]:
-    return [x for x in value.values.tolist() if abs(x) < float("inf")] if value.type in ("double", "integer") else []
+    return (
+        [x for x in value.values.tolist() if abs(x) < float("inf")]
+        if value.type in ("double", "integer")
+        else []
+    )
 
 
 def constants_in(units: Sequence[Unit]) -> list[float]:
     """Return the code's numbers, those that it compares with first. The commonest count only if compared."""
     compared, others = [], []
     for node in computed_nodes(units):
-        numbers = _numbers(node.unit.globals[node.word]) if node.kind == "symbol" and node.word in node.unit.globals else []
+        numbers = (
+            _numbers(node.unit.globals[node.word])
+            if node.kind == "symbol" and node.word in node.unit.globals
+            else []
+        )
         if node.is_number:
             is_negated = node.is_argument(0, "-") and node.parent and len(node.parent.arguments) == 1
             numbers = [-node.number if is_negated else node.number]
@@ -108,7 +135,11 @@ class Reading:
         """A generic often has only `...` where its default method has the real parameters."""
         generic = self.units[0]
         method = next((unit for unit in self.units if unit.name == f"{generic.name}.default"), None)
-        if method and "..." in self.parameters and (self.parameters == ["..."] or self.parameters[0] in method.defaults):
+        if (
+            method
+            and "..." in self.parameters
+            and (self.parameters == ["..."] or self.parameters[0] in method.defaults)
+        ):
             more = {name: node for name, node in method.defaults.items() if name not in self.parameters}
             at = self.parameters.index("...")
             self.parameters[at:at] = more
@@ -147,30 +178,54 @@ class Reading:
         default, use, uses = self._defaults.get(name), use_of(name), list(self._uses(name))
         if default and literal(default) is not None and not (use == "weights" and literal(default) == 1):
             return "scalar"
-        if default and (default.calls("function") or (default.kind == "symbol" and default.word not in self.parameters and default.word not in default.unit.globals)):
+        if default and (
+            default.calls("function")
+            or (
+                default.kind == "symbol"
+                and default.word not in self.parameters
+                and default.word not in default.unit.globals
+            )
+        ):
             return "table"
         if any(node.is_argument(0, *_OF_TABLES) for node in uses) and not role_of(name):
             return "table"
-        if any(node.is_argument(0, "if", "switch", "seq_len", "set.seed") or node.is_argument(1, ":") for node in uses):
+        if any(
+            node.is_argument(0, "if", "switch", "seq_len", "set.seed") or node.is_argument(1, ":")
+            for node in uses
+        ):
             return "scalar"
         is_vector = any(node.is_argument(0, *_OF_VECTORS) for node in uses)
-        if use in ("weights", "groups", "history") or any(node.is_argument(1, "tapply", "split", "ave") for node in uses):
+        if use in ("weights", "groups", "history") or any(
+            node.is_argument(1, "tapply", "split", "ave") for node in uses
+        ):
             return use if use in ("weights", "history") else "groups"
         if role_of(name) or is_vector or (default and default.calls("rep")):
             return "vector"
-        return "scalar" if use in _USUAL_VALUES or name not in self.required or self.required.index(name) > 1 and not self._meets_data(uses) else "vector"
+        return (
+            "scalar"
+            if use in _USUAL_VALUES
+            or name not in self.required
+            or (self.required.index(name) > 1 and not self._meets_data(uses))
+            else "vector"
+        )
 
     def _meets_data(self, uses: Sequence[Node]) -> bool:
         """Tell whether a parameter is taken from, or compared with, one of the first two."""
         parents = (use.parent for use in uses if use.parent and use.parent.calls("-"))
-        return any(item.kind == "symbol" and item.word in self.required[:2] for node in parents for item in node.arguments)
+        return any(
+            item.kind == "symbol" and item.word in self.required[:2]
+            for node in parents
+            for item in node.arguments
+        )
 
     def signature(self, r_call: str | None, pinned: Sequence[str]) -> Signature:
         free = [name for name in self.parameters if name != "..." and name not in pinned]
         required = tuple(name for name in self.parameters if name != "..." and not self._is_optional(name))
         roles, are_known = self._stated_roles(r_call) if r_call else self._guessed_roles(free, required)
         kinds = {name: self.kind(name) for name in free if name not in roles}
-        defaults = {name: value for name, node in self._defaults.items() if (value := literal(node)) is not None}
+        defaults = {
+            name: value for name, node in self._defaults.items() if (value := literal(node)) is not None
+        }
         return Signature(
             tuple(self.parameters or roles),
             roles,
@@ -193,10 +248,16 @@ class Reading:
     def _guessed_roles(self, free: Sequence[str], required: Sequence[str]) -> tuple[dict[str, str], bool]:
         """Names say which vector is which; failing that, the actual values come first."""
         leading = [name for name in free if name in required or name in self.parameters[:2]]
-        named = {role: name for name in reversed(leading) if (role := role_of(name)) and self.kind(name) not in ("scalar", "table")}
+        named = {
+            role: name
+            for name in reversed(leading)
+            if (role := role_of(name)) and self.kind(name) not in ("scalar", "table")
+        }
         vectors = [name for name in free if name in required and self.kind(name) == "vector"]
         if not vectors and not named:
-            vectors = [name for name in free if name in required and self.kind(name) in ("history", "groups")][:2]
+            vectors = [
+                name for name in free if name in required and self.kind(name) in ("history", "groups")
+            ][:2]
         if not required and "..." in self.parameters:
             vectors = ["..1"]
         others = iter(name for name in vectors if name not in named.values())
@@ -234,16 +295,28 @@ class Reading:
         default = literal(node) if node else None
         if node and node.kind == "symbol" and len(node.unit.globals.get(node.word, ())) == 1:
             default = node.unit.globals[node.word].plain()
-        example = next((call[name].plain() for call in self._examples if name in call and call[name].scalar), None)
+        example = next(
+            (call[name].plain() for call in self._examples if name in call and call[name].scalar), None
+        )
         like = next((value for value in (default, example, port_default) if value is not None), None)
         texts = list(self._texts_for(name))
-        if isinstance(like, bool) or (like is None and any(use.is_argument(0, "if") for use in self._uses(name))) or use_of(name) == "skip-missing":
+        if (
+            isinstance(like, bool)
+            or (like is None and any(use.is_argument(0, "if") for use in self._uses(name)))
+            or use_of(name) == "skip-missing"
+        ):
             values: list[Any] = [True, False]
         elif isinstance(like, str) or (texts and like is None):
             values = texts if set(texts) - {default} else [*self._texts_of_helpers(), "other"]
         else:
-            values = _around(default, isinstance(port_default, float)) if default is not None else self._usual(name, like)
-            values += [number + step for number in self._numbers_for(name) for step in (0, 1) if number + step > 0]
+            values = (
+                _around(default, isinstance(port_default, float))
+                if default is not None
+                else self._usual(name, like)
+            )
+            values += [
+                number + step for number in self._numbers_for(name) for step in (0, 1) if number + step > 0
+            ]
         return [value for value in dict.fromkeys(values) if value != default][:_MOST_TRIALS]
 
     def _texts_of_helpers(self) -> list[str]:
@@ -253,16 +326,26 @@ class Reading:
 
     def _usual(self, name: str, like: Any) -> list[Any]:
         use = "share" if isinstance(like, float) and 0 < like < 1 else use_of(name)
-        values = list(_USUAL_VALUES.get(use, _USUAL_VALUES["count"] if isinstance(like, int) else (2, 3, 0.5, 10)))
+        values = list(
+            _USUAL_VALUES.get(use, _USUAL_VALUES["count"] if isinstance(like, int) else (2, 3, 0.5, 10))
+        )
         return [8, 20, 150, 5] if name == "n" and "seed" in self.parameters else values
 
     def clues(self, trials: Mapping[str, Sequence[Any]], port_constants: Sequence[float]) -> Clues:
         nodes = [node for unit in self.units for node in unit.walk()]
         words = frozenset(node.word for node in nodes)
         is_users = [node for node in nodes if node.unit.file or node.unit.number == 1]
-        kinds = {kind for kind, names in _KIND_WORDS.items() if any(node.calls(*names) and _is_of_parameter(node) for node in is_users)}
+        kinds = {
+            kind
+            for kind, names in _KIND_WORDS.items()
+            if any(node.calls(*names) and _is_of_parameter(node) for node in is_users)
+        }
         options = {value for values in trials.values() for value in values if isinstance(value, str)}
-        compared = (node for node in nodes if node.kind == "character" and node.is_computed and node.parent and node.parent.calls("==", "!="))
+        compared = (
+            node
+            for node in nodes
+            if node.kind == "character" and node.is_computed and node.parent and node.parent.calls("==", "!=")
+        )
         constants = constants_in(self.units)
         return Clues(
             constants,
@@ -276,8 +359,10 @@ class Reading:
 
 def _is_of_parameter(call: Node) -> bool:
     """Tell whether a call such as levels(x) is about an argument, and not about something made from one."""
-    return bool(call.arguments) and call.arguments[0].word in call.unit.defaults and not (
-        call.calls(*_KIND_WORDS["factor"][1:]) and call.arguments[0].word in call.unit.locals
+    return (
+        bool(call.arguments)
+        and call.arguments[0].word in call.unit.defaults
+        and not (call.calls(*_KIND_WORDS["factor"][1:]) and call.arguments[0].word in call.unit.locals)
     )
 
 

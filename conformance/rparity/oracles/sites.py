@@ -13,7 +13,17 @@ from rparity_reference.code import Edit, Node, Unit
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 STOPS = ("stop", "abort", "cli_abort", "stopifnot")
-_YIELDING_NOTHING = (*STOPS, "warning", "message", "cat", "print", "warn", "inform", "flush.console", "setTxtProgressBar")
+_YIELDING_NOTHING = (
+    *STOPS,
+    "warning",
+    "message",
+    "cat",
+    "print",
+    "warn",
+    "inform",
+    "flush.console",
+    "setTxtProgressBar",
+)
 _SUMS = ("sum", "mean", "cumsum", "rowSums", "colSums", "rowMeans", "colMeans", "weighted.mean", "crossprod")
 _INEXACT = ("sd", "var", "cov", "scale", "log", "log10", "log2", "log1p", "exp")
 
@@ -53,7 +63,11 @@ class Namer:
 def yields_value(node: Node) -> bool:
     """Tell whether a branch does more than stop, warn or print."""
     if node.calls("{"):
-        return bool(node.arguments) and not node.arguments[-1].calls(*STOPS) and any(map(yields_value, node.arguments))
+        return (
+            bool(node.arguments)
+            and not node.arguments[-1].calls(*STOPS)
+            and any(map(yields_value, node.arguments))
+        )
     if node.calls("if"):
         return any(map(yields_value, node.arguments[1:]))
     return node.kind not in ("absent", "NULL") and not node.calls(*_YIELDING_NOTHING)
@@ -84,7 +98,9 @@ class Marks(NamedTuple):
     """Edits that make a call report what it ran. A test has two marks: for true, and the next for false."""
 
     edits: list[Edit]
-    branches: dict[Node, tuple[int, str]]  # The mark of each branch and function body, and the code leading to it.
+    branches: dict[
+        Node, tuple[int, str]
+    ]  # The mark of each branch and function body, and the code leading to it.
     tests: dict[Node, int]
 
     def has_run(self, node: Node, reached: frozenset[int]) -> bool:
@@ -94,12 +110,16 @@ class Marks(NamedTuple):
 
 def marks_for(units: Sequence[Unit]) -> Marks:
     nodes = computed_nodes(units)
-    leading = {unit.body: f"{unit.name}(…)" for unit in units} | dict(arm for node in nodes for arm in arms(node))
+    leading = {unit.body: f"{unit.name}(…)" for unit in units} | dict(
+        arm for node in nodes for arm in arms(node)
+    )
     branches = {node: (mark, code) for mark, (node, code) in enumerate(leading.items(), start=1)}
     comparisons = [node for node in nodes if node.calls(*COMPARISONS)]
     tests = {node: len(branches) + 1 + 2 * number for number, node in enumerate(comparisons)}
     edits = [node.edit("template", ".reach(.value, .node)", mark) for node, mark in tests.items()]
-    edits += [node.edit("template", "{ .reach(.value); .node }", mark) for node, (mark, _) in branches.items()]
+    edits += [
+        node.edit("template", "{ .reach(.value); .node }", mark) for node, (mark, _) in branches.items()
+    ]
     return Marks(edits, branches, tests)
 
 

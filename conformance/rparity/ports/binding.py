@@ -4,56 +4,26 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from rparity.core.case import R_ONLY_TAGS, Case
-from rparity.core.notation import plain_name
-from rparity_fixtures import CouldNotCheck
+from rparity.core.roles import Signature, parse_call, role_of, use_of
+from rparity.core.to_python import Container
+from rparity.ports.description import Parameter
+from rparity_fixtures import CouldNotCheck, RValue
+from rparity_fixtures.classes import frequency
 
-_USUAL_NAMES = {
-    "actual": "actual actuals observed observations obs y_true ytrue y_obs y_actual y_test true truth target "
-    "targets measured",
-    "predicted": "predicted predictions prediction pred preds y_pred ypred y_hat yhat y_score "
-    "estimate estimated forecast fitted simulated sim modelled modeled imputed",
-}
-_ROLE_OF_NAME = {name: role for role, names in _USUAL_NAMES.items() for name in names.split()}
+Place = int | str  # A position or a keyword.
 
-
-def role_of(name: str) -> str | None:
-    """Return "actual" or "predicted" if that is what a parameter of this name usually holds."""
-    return _ROLE_OF_NAME.get(plain_name(name))
-
-
-class Parameter(NamedTuple):
-    name: str
-    kind: str  # As inspect.Parameter names it.
-    required: bool
+_TAKE_FREQUENCY = ("frequency", "period", "season", "m")
+_ONE_OF_A_KIND = ("weights", "history", "groups", "skip-missing", "seed")
 
 
 class PortCall(NamedTuple):
     """Arguments by position or by name. `data` are the keys of the actual and the predicted values."""
 
-    values: dict[int | str, Any]
-    data: tuple[int | str, ...]
+    values: dict[Place, Any]
+    data: tuple[Place, ...]
     form: str
     typed: bool  # Whether R's integers and logicals keep their type.
-
-
-class Signature(NamedTuple):
-    """The reference's parameters in order, and the roles of those whose role is known."""
-
-    names: Sequence[str]
-    roles: Mapping[str, str]
-
-
-def parse_call(text: str, known: Mapping[str, str]) -> dict[str, int | str]:
-    """Read "predicted, actual" or "a=actual, b=predicted" into the place of each of `known`'s values."""
-    places: dict[str, int | str] = {}
-    for position, part in enumerate(text.split(",")):
-        keyword, _, source = (word.strip() for word in part.rpartition("="))
-        if source not in known or known[source] in places:
-            raise CouldNotCheck(
-                f"In the call {text!r}, {source!r} must be one of {', '.join(known)}, each used once."
-            )
-        places[known[source]] = keyword or position
-    return places
+    containers: Mapping[Place, Container]
 
 
 class Binding:
@@ -66,10 +36,11 @@ class Binding:
         reference: Signature,
         call: str | None = None,
         options: Mapping[str, Any] | None = None,
+        pinned: Sequence[str] = (),
         withheld: Sequence[str] = (),
     ) -> None:
-        """`options` are the port's alone, and `withheld` are the reference's alone."""
-        self._port, self._reference, self._withheld = port, reference, withheld
+        """`options` are the port's alone. Of the reference's, `pinned` must reach it and `withheld` must not."""
+        self._port, self._reference, self._pinned, self._withheld = port, reference, pinned, withheld
         self._named = {p.name: p for p in parameters if "VAR" not in p.kind}
         self._positional = [p.name for p in parameters if "POSITIONAL_O" in p.kind]
         self._variadic = {p.kind for p in parameters if "VAR" in p.kind}
@@ -78,17 +49,25 @@ class Binding:
         }
         if "..." in reference.names:
             sources |= {f"..{place}": f"..{place}" for place in range(1, 4)}
-        self._stated = parse_call(call, sources) if call else {}
+        self._stated = (
+            {name: self._named_place(place) for name, place in parse_call(call, sources).items()}
+            if call
+            else {}
+        )
         self._options = {self._option_name(name): value for name, value in (options or {}).items()}
-        self._layouts: dict[tuple[str, ...], dict[str, int | str]] = {}
+        self._layouts: dict[tuple[str, ...], dict[str, Place]] = {}
+        self.container: Container | None = None  # For every argument. If None, annotations decide.
+        self.gives_frequency = False
+        self.not_passed: dict[str, None] = {}  # Optional arguments of the user's calls that the port lacks.
+
+    def _named_place(self, place: Place) -> Place:
+        return self._positional[place] if isinstance(place, int) and place < len(self._positional) else place
 
     def _same_name(self, name: str) -> str | None:
         spelt = name.replace(".", "_")
-        return (
-            spelt
-            if spelt in self._named
-            else next((own for own in self._named if own.lower() == spelt.lower()), None)
-        )
+        if spelt in self._named:
+            return spelt
+        return next((own for own in self._named if own.lower().rstrip("_") == spelt.lower()), None)
 
     def _option_name(self, name: str) -> str:
         if (own := self._same_name(name)) is None and "VAR_KEYWORD" not in self._variadic:
@@ -101,87 +80,166 @@ class Binding:
             "goes where with --call, or set an option for one side with --r-option or --port-option."
         )
 
-    def _by_name(self, names: Sequence[str], data: Sequence[str]) -> dict[str, str]:
-        found = {name: own for name in names if (own := self._same_name(name))}
-        if all(name in found for name in data):
+    def _is_unclaimed(self, own: str) -> bool:
+        return all(self._same_name(name) != own for name in self._reference.names)
+
+    def _at_same_position(self, name: str) -> str | None:
+        names = list(self._reference.names)
+        position = names.index(name) if name in names else len(self._positional)
+        return self._positional[position] if position < len(self._positional) else None
+
+    def must_take(self, name: str) -> bool:
+        return name in self._reference.required or name in self._reference.roles
+
+    def counterpart(self, name: str) -> Parameter | None:
+        """Return the port's parameter for one of R's that is not data, if it plainly has one."""
+        own = self._stated.get(name) or self._same_name(name)
+        if own is None and (use := use_of(name)) in _ONE_OF_A_KIND:
+            own = next(
+                (other for other in self._named if use_of(other) == use and self._is_unclaimed(other)), None
+            )
+        if own is None and (other := self._at_same_position(name)) and self._is_unclaimed(other):
+            theirs, default = self._named[other], self._reference.defaults.get(name)
+            is_same_default = default is not None and (theirs.default, type(theirs.default) is bool) == (
+                default,
+                type(default) is bool,
+            )
+            if (
+                is_same_default
+                or (theirs.required and other not in _TAKE_FREQUENCY)
+                or name in self._reference.required
+            ):
+                own = other
+        return None if own in self._options or name in self._withheld else self._named.get(str(own))
+
+    def _data_by_name(self, data: Sequence[str]) -> dict[str, Place]:
+        found: dict[str, Place] = {name: own for name in data if (own := self._same_name(name))}
+        if len(found) == len(data):
             return found
         # One shared name alone, such as y, may well mean something else there.
-        found = {name: own for name, own in found.items() if name not in data or len(name) > 2}
-        for name in data:
-            role = self._reference.roles.get(name)
-            if role and (own := next((own for own in self._named if role_of(own) == role), None)):
+        found = {name: own for name, own in found.items() if len(name) > 2}
+        for name in data if self._reference.roles_are_known else ():
+            if own := next(
+                (own for own in self._named if role_of(own) == self._reference.roles.get(name)), None
+            ):
                 found[name] = own
         return found
 
-    def _layout(self, case: Case) -> dict[str, int | str]:
+    def _layout(self, case: Case) -> dict[str, Place]:
         order = [*self._reference.names, *case.arguments]
         names = sorted((name for name in case.arguments if name not in self._withheld), key=order.index)
-        chosen: dict[str, int | str] = dict(self._by_name(names, case.data))
-        for name, place in self._stated.items():
-            named = isinstance(place, int) and place < len(self._positional)
-            chosen[name] = self._positional[int(place)] if named else place
+        chosen = self._data_by_name(case.data)
+        for name in names:
+            if name not in case.data and (own := self.counterpart(name)) and own.name not in chosen.values():
+                chosen[name] = own.name
+        chosen |= self._stated
         spare = [own for own in self._positional if own not in chosen.values() and own not in self._options]
-        for name in (name for name in names if name not in chosen):
-            if spare and (
-                name in case.data
-                or name.startswith("..")
-                or self._positional.index(spare[0]) == order.index(name)
-            ):
+        for name in [name for name in names if name not in chosen]:
+            is_needed = name in (*case.data, *self._pinned, *self._reference.required) or name.startswith(
+                ".."
+            )
+            if spare and (name in case.data or name.startswith("..")):
                 chosen[name] = spare.pop(0)
-            elif "VAR_POSITIONAL" in self._variadic and name in case.data:
+            elif (same := self._at_same_position(name)) in spare and (
+                is_needed or self._is_unclaimed(str(same))
+            ):
+                chosen[name] = spare.pop(spare.index(str(same)))
+            elif "VAR_POSITIONAL" in self._variadic and (
+                name in case.data or name in self._reference.required
+            ):
                 chosen[name] = len(self._positional) + sum(
                     isinstance(place, int) for place in chosen.values()
                 )
             elif "VAR_KEYWORD" in self._variadic:
                 chosen[name] = name.replace(".", "_")
-            else:
+            elif is_needed:
                 raise self._no_place(name)
-        return self._checked({name: chosen[name] for name in names})
+            else:
+                self.not_passed[name] = None
+        return self._checked({name: chosen[name] for name in names if name in chosen})
 
-    def _checked(self, chosen: dict[str, int | str]) -> dict[str, int | str]:
+    def _extras(self, case: Case, taken: Sequence[Place]) -> dict[str, Any]:
+        """Return what the port gets besides the case: its own options, R's defaults, and a series' frequency."""
+        extras = dict(self._options)
+        for name, default in self._reference.defaults.items():
+            if (
+                name not in case.arguments
+                and (own := self.counterpart(name))
+                and own.required
+                and own.name not in taken
+            ):
+                extras[own.name] = default
+        if self.gives_frequency:
+            per_unit = next(filter(None, map(frequency, case.columns)), 1.0)
+            for name in _TAKE_FREQUENCY:
+                is_free = name not in (*taken, *extras) and all(
+                    getattr(self.counterpart(r), "name", "") != name for r in self._reference.names
+                )
+                if name in self._named and is_free:
+                    extras[name] = RValue.of_option(per_unit).plain()
+        return extras
+
+    def _checked(self, chosen: dict[str, Place]) -> dict[str, Place]:
         if len(set(chosen.values())) < len(chosen):
             raise CouldNotCheck(
                 f"Two arguments would go to one parameter of {self._port}. Name each with --call."
             )
         for name, own in chosen.items():
-            if (
-                own not in self._named
-                and ("VAR_KEYWORD" if isinstance(own, str) else "VAR_POSITIONAL") not in self._variadic
-            ):
+            variadic = "VAR_KEYWORD" if isinstance(own, str) else "VAR_POSITIONAL"
+            if own not in self._named and variadic not in self._variadic:
                 raise self._no_place(name)
-        for own, parameter in self._named.items():
-            if parameter.required and own not in chosen.values() and own not in self._options:
-                raise CouldNotCheck(
-                    f"{self._port} needs {own!r}. Give it with --port-option {own}=VALUE; if R needs it "
-                    "too, with --option or --column."
-                )
-        by_position = [
-            own
-            for own in self._positional
-            if self._named[own].kind == "POSITIONAL_ONLY" or "VAR_POSITIONAL" in self._variadic
-        ]
-        return {name: by_position.index(own) if own in by_position else own for name, own in chosen.items()}
+        return chosen
 
-    def layout(self, case: Case) -> dict[str, int | str]:
-        """Return the position or keyword for each of the case's arguments."""
+    def layout(self, case: Case) -> dict[str, Place]:
+        """Return the port's parameter, or a position in its *args, for each of the case's arguments."""
         key = tuple(case.arguments)
         if key not in self._layouts:
             self._layouts[key] = self._layout(case)
         return self._layouts[key]
 
+    def _passed(self, own: Place) -> Place:
+        """Return how a parameter must be passed."""
+        is_by_position = own in self._positional and (
+            self._named[str(own)].kind == "POSITIONAL_ONLY" or "VAR_POSITIONAL" in self._variadic
+        )
+        return self._positional.index(str(own)) if is_by_position else own
+
+    def _annotated(self, own: Place) -> Container | None:
+        return self._named[own].container if isinstance(own, str) and own in self._named else None
+
+    @property
+    def annotated_container(self) -> Container | None:
+        return next(filter(None, map(self._annotated, self._named)), None)
+
     def call(self, case: Case) -> PortCall:
         layout = self.layout(case)
-        values = {place: case.arguments[name] for name, place in layout.items()} | self._options
-        data = tuple(layout[name] for name in case.data)
-        return PortCall(values, data, case.form, not R_ONLY_TAGS.isdisjoint(case.tags))
+        values: dict[Place, Any] = {own: case.arguments[name] for name, own in layout.items()}
+        values |= self._extras(case, list(values)).items()
+        for own, parameter in self._named.items():
+            if parameter.required and own not in values:
+                raise CouldNotCheck(
+                    f"{self._port} needs {own!r}. Give it with --port-option {own}=VALUE; if R needs it "
+                    "too, with --option or --column."
+                )
+        return PortCall(
+            {self._passed(own): value for own, value in values.items()},
+            tuple(self._passed(layout[name]) for name in case.data),
+            case.form,
+            not R_ONLY_TAGS.isdisjoint(case.tags),
+            {
+                self._passed(own): self.container or self._annotated(own) or "arrays"
+                for own in layout.values()
+            },
+        )
 
     def describe(self, case: Case, words: Mapping[str, str]) -> str:
         """Write the call, with `words` for the value of each of the reference's arguments."""
-        shown = {place: words[name] for name, place in self.layout(case).items()}
-        shown |= {name: repr(value) for name, value in self._options.items()}
-        order = [*range(len(shown)), *self._named, *shown]
+        layout = self.layout(case)
+        shown = {own: words[name] for name, own in layout.items()}
+        shown |= {own: repr(value) for own, value in self._extras(case, list(shown)).items()}
+        order = [*self._positional, *range(len(self._positional) + len(shown)), *self._named, *shown]
         parts = [
-            shown[place] if isinstance(place, int) else f"{place}={shown[place]}"
-            for place in sorted(shown, key=order.index)
+            shown[own] if isinstance(self._passed(own), int) else f"{own}={shown[own]}"
+            for own in sorted(shown, key=order.index)
         ]
         return f"{self._port.rpartition(':')[2]}({', '.join(parts)})"

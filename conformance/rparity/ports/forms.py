@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rparity.core.result import Cause
+from rparity.core.to_python import Container
 
 
 def _column(values: Any) -> Any:
@@ -32,6 +33,7 @@ class Form(NamedTuple):
     cause: Cause
     control: str = ""
     fixture: str = "whole-bytes"
+    suits: tuple[Container, ...] = ("arrays",)  # It is tried on ports that are written for these.
 
 
 _TO_FLOATS = "Start with np.asarray(x, dtype=float) on each argument."
@@ -61,6 +63,7 @@ FORMS = {
         (_series(first_label=1), _series()),
         Cause("index-aligned", "The port pairs two Series by their index, not by position.", _TO_FLOATS),
         "series",
+        suits=("arrays", "series"),
     ),
     "series-with-gap": Form(
         (_series(),),

@@ -7,14 +7,20 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
-from rparity.ports.binding import Parameter, PortCall
+from rparity.ports.binding import PortCall
+from rparity.ports.description import Description, Parameter
 from rparity_fixtures import CouldNotCheck, Outcome
 from rparity_reference.child import Child, ChildEnded, ChildHung
 
 DEFAULT_TIMEOUT = 10.0
 _IMPORT_SECONDS = 60.0
-_PANDAS_SECONDS = 2.0  # A Python-only form may first have to import pandas.
+_PANDAS_SECONDS = 2.0  # A call may first have to import pandas.
+_QUADRATIC_SECONDS = 0.03
+_SHARE_OF_TIMEOUT = 0.3
 _CALLS_PER_BATCH = 500
+
+
+TOO_LONG = Outcome(error="too slow for this length")
 
 
 def name_of(port: str | Callable[..., Any]) -> str:
@@ -49,7 +55,9 @@ class Port:
         self._folder = folder if isinstance(port, str) else Path.cwd()
         self._timeout = timeout or DEFAULT_TIMEOUT
         self._slowest, self._has_hung = 0.0, False
-        self._parameters: list[Parameter] | None = None
+        self._description: Description | None = None
+        self._has_restarted = False
+        self._last_seconds = 0.0
         self._child = self._start()
 
     def __enter__(self) -> Self:
@@ -59,15 +67,22 @@ class Port:
         self._child.close()
 
     def _start(self) -> Child:
-        self._parameters = None
+        self._description = None
         child = Child("rparity.ports.worker", os.environ, str(self._folder))
         child.send(self._port)
         return child
 
     @property
     def parameters(self) -> list[Parameter]:
+        return self._described().parameters
+
+    @property
+    def constants(self) -> list[float]:
+        return self._described().constants
+
+    def _described(self) -> Description:
         """Waits for the import, which meanwhile runs beside the caller."""
-        if self._parameters is None:
+        if self._description is None:
             try:
                 answer = self._child.receive(max(self._timeout, _IMPORT_SECONDS))
             except ChildHung:
@@ -76,14 +91,14 @@ class Port:
                 answer = f"Python {ended} while importing it"
             if isinstance(answer, str):
                 raise CouldNotCheck(f"Cannot load the port {self.name}: {answer}")
-            self._parameters = answer
-        return self._parameters
+            self._description = answer
+        return self._description
 
     def prepare_forms(self) -> None:
         """Have the child import pandas now, while the caller is busy with something else."""
-        _ = self.parameters
+        self._described()
         with suppress(ChildEnded):
-            self._child.send(None)
+            self._child.send("import pandas")
 
     def answer(self, calls: Sequence[PortCall]) -> Iterator[Outcome]:
         done = 0
@@ -92,16 +107,50 @@ class Port:
                 done += 1
                 yield outcome
 
+    def answer_growing(self, calls: Sequence[tuple[PortCall, int]]) -> Iterator[Outcome]:
+        """Answer calls of growing size. Where time or memory would run out, the outcome is TOO_LONG."""
+        size_before, seconds_before, power = 0, 0.0, 1.0
+        for call, size in calls:
+            if (
+                size_before
+                and seconds_before * (size / size_before) ** power > _SHARE_OF_TIMEOUT * self._timeout
+            ):
+                yield TOO_LONG
+                continue
+            had_hung, self._has_hung = self._has_hung, False
+            [outcome] = self.answer([call])
+            self._has_hung = had_hung
+            if outcome.fault == "hangs" or (outcome.error or "").startswith(
+                ("MemoryError", "_ArrayMemoryError")
+            ):
+                outcome, self._last_seconds = TOO_LONG, self._timeout
+            if size_before and size > 3 * size_before and self._last_seconds > _QUADRATIC_SECONDS:
+                power = 2.2 if self._last_seconds > 3 * seconds_before * size / size_before else 1.0
+            size_before, seconds_before = size, self._last_seconds
+            yield outcome
+
+    def lines_not_run(self) -> list[tuple[str, int]]:
+        """Return the port's own lines that no call has run. That is not known once its process has died."""
+        if self._has_restarted:
+            return []
+        try:
+            self._child.send("lines not run")
+            return sorted(self._child.receive(self._timeout + _IMPORT_SECONDS))
+        except (ChildHung, ChildEnded):
+            return []
+
     def _batch(self, calls: Sequence[PortCall]) -> Iterator[Outcome]:
         """Yield outcomes up to and including the first that costs the child its life."""
-        _ = self.parameters
+        self._described()
         # A port that has hung once fails anyway, so later calls need less patience.
         seconds = min(self._timeout, 0.5 + 20 * self._slowest) if self._has_hung else self._timeout
         try:
             self._child.send(calls)
             for call in calls:
                 started = time.monotonic()
-                outcome = self._child.receive(seconds + (_PANDAS_SECONDS if call.form else 0))
+                outcome, self._last_seconds = self._child.receive(
+                    seconds + (_PANDAS_SECONDS if call.form or not self._has_hung else 0)
+                )
                 if not call.form:
                     self._slowest = max(self._slowest, time.monotonic() - started)
                 yield outcome
@@ -111,5 +160,5 @@ class Port:
             outcome = Outcome(error="gave no answer in time", fault="hangs")
         except ChildEnded as ended:
             outcome = Outcome(error=str(ended), fault="exits")
-        self._child = self._start()
+        self._child, self._has_restarted = self._start(), True
         yield outcome

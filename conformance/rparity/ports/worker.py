@@ -1,9 +1,9 @@
 """The child process that imports and calls a port."""
 
 import importlib
-import inspect
 import os
 import sys
+import time
 import types
 import warnings
 from collections.abc import Callable
@@ -16,9 +16,11 @@ import numpy as np
 
 from rparity.core.from_python import as_outcome
 from rparity.core.to_python import to_python
-from rparity.ports.binding import Parameter, PortCall
+from rparity.ports.binding import PortCall
+from rparity.ports.description import describe
 from rparity.ports.forms import FORMS
-from rparity_fixtures import Outcome, RValue
+from rparity.ports.lines import LineWatch
+from rparity_fixtures import Outcome
 from rparity_fixtures.errors import suggestion
 from rparity_reference.connection import Connection
 
@@ -46,40 +48,48 @@ def _load(name: str | bytes) -> Any:
     return reduce(getattr, attribute.split("."), module)
 
 
-def _parameters(function: Callable[..., Any]) -> list[Parameter]:
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except ValueError:  # Written in C, with no signature.
-        return [Parameter("args", "VAR_POSITIONAL", False)]
-    return [
-        Parameter(p.name, p.kind.name, p.default is p.empty and "VAR" not in p.kind.name) for p in parameters
-    ]
-
-
-def _argument(value: Any, typed: bool) -> Any:
-    return to_python(value, typed=typed) if isinstance(value, RValue) else value
-
-
 def _state(value: Any) -> Any:
     """Return something that differs once a port has written to `value`."""
     if isinstance(value, list):
         return list(map(_state, value))
+    if isinstance(value, dict):
+        return {key: _state(member) for key, member in value.items()}
     if type(value) is np.ndarray and value.dtype != object:
         return value.shape, hash(value.tobytes())
-    return repr(value.tolist()) if hasattr(value, "tolist") else None
+    if hasattr(value, "iloc"):
+        columns = [column for _, column in value.items()] if value.ndim == 2 else [value]
+        return [_state(part.to_numpy()) for part in (*value.axes, *columns)]
+    return (
+        repr(value.tolist())
+        if hasattr(value, "tolist")
+        else repr(value)
+        if isinstance(value, float | str)
+        else None
+    )
 
 
-def _call(function: Callable[..., Any], call: PortCall) -> Outcome:
-    values = {key: _argument(value, call.typed) for key, value in call.values.items()}
+def _call(function: Callable[..., Any], call: PortCall, lines: LineWatch) -> Outcome:
+    try:
+        values = {
+            key: to_python(
+                value, "arrays" if call.form and key in call.data else call.containers[key], call.typed
+            )
+            if key in call.containers
+            else value
+            for key, value in call.values.items()
+        }
+    except ImportError as error:
+        return Outcome(error=f"{type(error).__name__}: {error}")
     if call.form:
         for key, convert in zip(call.data, cycle(FORMS[call.form].convert)):
             values[key] = convert(values[key])
     before = _state(list(values.values()))
     positional = [values[key] for key in sorted(key for key in values if isinstance(key, int))]
     try:
-        result = function(
-            *positional, **{key: value for key, value in values.items() if isinstance(key, str)}
-        )
+        with lines.watching():
+            result = function(
+                *positional, **{key: value for key, value in values.items() if isinstance(key, str)}
+            )
     except SystemExit as stop:
         return Outcome(error=f"called sys.exit({stop.code!r})", fault="exits")
     except BaseException as error:
@@ -90,16 +100,23 @@ def _call(function: Callable[..., Any], call: PortCall) -> Outcome:
 
 
 def serve(connection: Connection) -> None:
-    """Send the port's parameters, or why it has none; then an outcome for each call of each batch."""
+    """Send the port's description, or why it has none; then each call's outcome and processor time."""
     warnings.simplefilter("ignore")
     try:
         function = _load(connection.recv())
-        connection.send(_parameters(function))
+        lines = LineWatch(function)
+        connection.send(describe(function))
     except BaseException as error:
         connection.send(f"{type(error).__name__}: {error}")
         return
     while True:
-        if (calls := connection.recv()) is None:
-            importlib.import_module("pandas")
-        for call in calls or ():
-            connection.send(_call(function, call))
+        match connection.recv():
+            case "import pandas":
+                importlib.import_module("pandas")
+            case "lines not run":
+                connection.send(lines.not_run())
+            case calls:
+                for call in calls:
+                    started = time.thread_time()
+                    outcome = _call(function, call, lines)
+                    connection.send((outcome, time.thread_time() - started))

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from rparity.core import notation
+from rparity.core.case import FORMS_GROUP, ORDINARY, OWN_DATA
 from rparity.core.result import Cause, Result
 from rparity.reports.document import Block, Facts, Heading, Inline, Mono
 
-OWN_DATA, ORDINARY, EDGES, FORMS_GROUP = "your data", "ordinary inputs", "edges", "Python forms"
+_NO_ODDITY = {"clean", "real", "seeded", "data", "captured", "cases", "fuzz"}
 SMALL_WITNESS = 16  # Values; a larger one is shrunk where that can be done.
 
 
@@ -32,7 +33,7 @@ def _seriousness(finding: Finding) -> tuple[bool | int, ...]:
 
 def _clarity(result: Result) -> tuple[bool | int, ...]:
     """Among small inputs prefer one cause, one oddity and a number on some side; then the smallest."""
-    oddities = len({*result.case.tags} - {"clean", "real", "seeded", "data", "captured", "cases", "fuzz"})
+    oddities = len({*result.case.tags} - _NO_ODDITY)
     numbers = result.got.has_value or result.expected.has_value
     large = result.case.size > SMALL_WITNESS
     return result.group == FORMS_GROUP, large, len(result.causes), oddities, not numbers, result.case.size
@@ -59,9 +60,7 @@ def cause_blocks(
     """
     blocks: list[Block] = []
     for number, (cause, results, witness) in enumerate(found, start=1):
-        expected, got = notation.contrast(
-            witness.expected, witness.got, message=witness.expected.error is None
-        )
+        expected, got = witness.contrast()
         others = [id_ for id_ in witness.causes if id_ != cause.id]
         shown = f": {names[0]} {expected}, {names[1]} {got} ({witness.id}"
         shown += f", with {', '.join(others)})" if others else ")"

@@ -44,6 +44,7 @@ def _json(reports: Sequence[Report]) -> str:
                 "group": result.group,
                 "tags": result.case.tags,
                 "status": result.status,
+                "compared": result.compared,
                 "causes": result.causes,
                 "expected": result.expected.report(),
                 "got": result.got.report(),
@@ -72,7 +73,7 @@ def _junit(reports: Sequence[Report]) -> str:
         suite = SubElement(root, "testsuite", name=report.subject)
         verdict = SubElement(suite, "testcase", classname=report.subject, name="verdict")
         if not report.passed:
-            kind = "failure" if report.results else "error"
+            kind = "failure" if report.verdict is Verdict.MISMATCH else "error"
             SubElement(verdict, kind, message=report.headline).text = str(report)
         for result in report.results:
             case = SubElement(suite, "testcase", classname=report.subject, name=result.id)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
+from rparity.core.evidence import Gap
 from rparity.core.result import Cause, Result
 from rparity.reports import text
 from rparity.reports.document import Banner, Block
@@ -37,6 +38,7 @@ class Report:
     blocks: Sequence[Block] = ()
     facts: Mapping[str, object] = field(default_factory=dict)
     problems: Sequence[str] = ()
+    gaps: Sequence[Gap] = ()  # Those in the evidence that are not accepted.
 
     @classmethod
     def could_not_check(cls, subject: str, reason: object) -> "Report":
@@ -48,9 +50,13 @@ class Report:
 
     @property
     def verdict(self) -> Verdict:
-        if not self.results:
+        if not self.results or any(gap.outweighs_mismatch for gap in self.gaps):
             return Verdict.COULD_NOT_CHECK
-        return Verdict.MISMATCH if self.problems or self.mismatches else Verdict.PARITY
+        if self.mismatches:
+            return Verdict.MISMATCH
+        if self.gaps:
+            return Verdict.COULD_NOT_CHECK
+        return Verdict.MISMATCH if self.problems else Verdict.PARITY
 
     @property
     def passed(self) -> bool:

@@ -99,17 +99,20 @@ empty_pool <- function() {
   pool_failed <<- logical()
 }
 
-add_to_pool <- function(given) length(pool <<- c(pool, given))
+add_to_pool <- function(given) {
+  load_classes(given)
+  length(pool <<- c(pool, given))
+}
 
 # Answers the first few of `places`; see answer_calls. A call that passes `limit` seconds ends in an error.
 try_calls <- function(places, limit, guarded) {
-  started <- proc.time()[["elapsed"]]
+  started <- unclass(Sys.time())
   run <- function() call_each(target, pool[places], seconds = 0.2, limit = limit)
   outcomes <- if (guarded) harmlessly(run()) else run()
   made <- places[seq_along(outcomes$values)]
   pool_values[made] <<- outcomes$values
   pool_failed[made] <<- !is.na(outcomes$errors)
-  c(for_python(outcomes), seconds = proc.time()[["elapsed"]] - started)
+  c(for_python(outcomes), seconds = unclass(Sys.time()) - started)
 }
 
 joined_outcomes <- function(parts) {

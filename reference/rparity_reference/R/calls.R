@@ -4,7 +4,10 @@ TOO_SLOW <- "reached elapsed time limit"
 
 calls <- list()
 
-keep_calls <- function(given) length(calls <<- given)
+keep_calls <- function(given) {
+  load_classes(given)
+  length(calls <<- given)
+}
 
 # Every call starts from one random state, so that the same call always has the same answer.
 starting_seed <- local({
@@ -31,6 +34,7 @@ call_each <- function(fn, batch, seconds = Inf, limit = Inf, persist = TRUE, bef
   done <- 0L
   seed <- starting_seed()
   workspace <- globalenv()
+  has_tables <- isNamespaceLoaded("data.table")
   deadline <- unclass(Sys.time()) + seconds
   note_warning <- function(condition) {
     warned[[length(warned) + 1L]] <<- conditionMessage(condition)
@@ -46,7 +50,8 @@ call_each <- function(fn, batch, seconds = Inf, limit = Inf, persist = TRUE, bef
           workspace$.Random.seed <- seed
           if (!is.null(before)) before(done)
           if (limit < Inf) .Internal(setTimeLimit(Inf, limit, TRUE))
-          values[done] <- list(do.call(fn, batch[[done]], envir = workspace))
+          arguments <- if (has_tables) with_fresh_tables(batch[[done]]) else batch[[done]]
+          values[done] <- list(do.call(fn, arguments, envir = workspace))
           random[[done]] <- !identical(workspace$.Random.seed, seed)
           if (.Internal(Sys.time()) > deadline) count <- done
         },

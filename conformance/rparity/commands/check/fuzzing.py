@@ -1,19 +1,18 @@
 """`check --fuzz`: drive a function against the live reference on generated inputs."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from rparity.catalogue.cases import make_cases
-from rparity.catalogue.reference import Options, Reference
+from rparity.catalogue.reference import Reference
 from rparity.commands.check.expectations import parity
 from rparity.core.case import Case
 from rparity.core.comparison import identical
 from rparity.core.progress import tracked
 from rparity.core.result import Result
 from rparity.diagnosis.output import finite
+from rparity.inputs.fuzzing import find_failures
 from rparity.inputs.generated import Generator
-from rparity.inputs.shrink import shrink
 from rparity.oracles.answers import Live
 
 _BATCH = 2000
@@ -29,40 +28,43 @@ class Tally:
     witnesses: list[Result] = field(default_factory=list)
 
 
-def _batches(references: Sequence[Reference], count: int) -> Iterator[tuple[Reference, Options, int]]:
-    """Share out `count` inputs for each reference among its options."""
-    for reference in references:
-        variants = ({}, *reference.variants)
-        for index, options in enumerate(variants):
-            share = len(range(index, count, len(variants)))
-            yield from ((reference, options, min(_BATCH, share - start)) for start in range(0, share, _BATCH))
+def _batches(reference: Reference, count: int, seed: int) -> Iterator[list[Case]]:
+    """Share out `count` inputs among the reference's options."""
+    generator = Generator(f"{seed} {reference.name}", r_only=not reference.python)
+    variants = ({}, *reference.variants)
+    for index, options in enumerate(variants):
+        share = len(range(index, count, len(variants)))
+        for start in range(0, share, _BATCH):
+            fixtures = generator.fixtures(reference.suite, min(_BATCH, share - start))
+            yield make_cases(fixtures, reference.parameters, options)
 
 
-def _compare(reference: Reference, live: Live, cases: Sequence[Case]) -> list[Result]:
-    return list(parity(reference, cases, live.answer(reference, cases).outcomes))
+def _fuzz_one(reference: Reference, live: Live, batches: Iterator[list[Case]], tally: Tally) -> None:
+    def compare(cases: Sequence[Case]) -> list[Result]:
+        return list(parity(reference, cases, live.answer(reference, cases).outcomes))
 
+    def fails(cases: Sequence[Case]) -> list[bool]:
+        results = compare(cases)
+        for result in results:
+            if result.status == "match" and finite(result.expected):
+                tally.numeric += 1
+                tally.identical += identical(result.expected, result.got)
+        return [result.status == "mismatch" for result in results]
 
-def _witness(reference: Reference, live: Live, case: Case) -> Result:
-    small = shrink(
-        case, lambda cases: [item.status == "mismatch" for item in _compare(reference, live, cases)]
-    )
-    # Whatever a second asking gives, the mismatch was seen.
-    return _compare(reference, live, [small])[0]._replace(group="fuzz", status="mismatch")
+    def still_fails(cases: Sequence[Case]) -> list[bool]:
+        return [result.status == "mismatch" for result in compare(cases)]
+
+    failures = find_failures(batches, fails, still_fails, lambda case: case, _MOST_SHRUNK)
+    tally.inputs += failures.tried
+    tally.mismatched += len(failures.cases)
+    if failures.shrunk:  # Whatever a second asking gives, the mismatch was seen.
+        tally.witnesses += [
+            result._replace(group="fuzz", status="mismatch") for result in compare(failures.shrunk)
+        ]
 
 
 def fuzz(references: Sequence[Reference], live: Live, count: int, seed: int) -> Tally:
-    generators = {item: Generator(f"{seed} {item.name}", r_only=not item.python) for item in references}
-    tally, shrunk = Tally(), Counter[Reference]()
-    for reference, options, size in tracked(list(_batches(references, count)), "Fuzzing"):
-        fixtures = generators[reference].fixtures(reference.suite, size)
-        for result in _compare(reference, live, make_cases(fixtures, reference.parameters, options)):
-            tally.inputs += 1
-            if result.status == "mismatch":
-                tally.mismatched += 1
-                shrunk[reference] += 1
-                if shrunk[reference] <= _MOST_SHRUNK:
-                    tally.witnesses.append(_witness(reference, live, result.case))
-            elif finite(result.expected):
-                tally.numeric += 1
-                tally.identical += identical(result.expected, result.got)
+    tally = Tally()
+    for reference in tracked(references, "Fuzzing"):
+        _fuzz_one(reference, live, _batches(reference, count, seed), tally)
     return tally

@@ -1,53 +1,34 @@
-"""One verification, from settings to report."""
+"""One verification: settings, cases, two outcomes each, results, causes, report."""
 
-import platform
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from importlib.metadata import version
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from rparity.catalogue import REFERENCES
-from rparity.commands.verify.built_in import BuiltIn
-from rparity.commands.verify.guards import require_evidence
-from rparity.commands.verify.plan import Plan, kept_path
-from rparity.commands.verify.settings import Pair, project_root
-from rparity.commands.verify.sign_off import sign_off
-from rparity.commands.verify.target import Target
+from rparity.commands.verify import guards
+from rparity.commands.verify.claim import key_of
+from rparity.commands.verify.evidence import Grounds, find_gaps, weigh
+from rparity.commands.verify.plan import Place, Plan, form_cases, make_plan
+from rparity.commands.verify.settings import Pair, configured_pairs
+from rparity.commands.verify.sign_off import Verification, sign_off
 from rparity.commands.verify.trial import Trial
 from rparity.core.case import Case
-from rparity.core.notation import option_text, outcome
+from rparity.core.notation import option_text
 from rparity.core.progress import tracked
+from rparity.core.result import Result
+from rparity.core.to_python import fits_container
 from rparity.diagnosis.diagnosis import Diagnosis
+from rparity.diagnosis.hypothesis import Observation
 from rparity.diagnosis.output import finite
 from rparity.inputs.shrink import shrink
-from rparity.oracles.answers import held_by
-from rparity.oracles.mode import Mode
-from rparity.ports.binding import Binding
+from rparity.oracles import saved
+from rparity.oracles.mode import Mode, Sessions
+from rparity.oracles.project import path_in_project, project_root
 from rparity.ports.port import Port
 from rparity.reports.causes import SMALL_WITNESS, Finding, findings
 from rparity.reports.report import Report
 from rparity_fixtures import CouldNotCheck
-
-
-@contextmanager
-def open_target(pair: Pair, folder: Path, mode: Mode) -> Iterator[Target]:
-    with mode.session(pair.timeout, folder) as session:
-        if reference := REFERENCES.get(pair.against):
-            if pair.r_call:
-                raise CouldNotCheck(f"The call of {pair.against} is known. Use --call to arrange the port's.")
-            if mode.r_library:
-                held_by(mode.r_library, [reference])
-            yield BuiltIn(reference, session)
-        else:
-            from rparity.commands.verify.in_house import InHouse, parse_function
-
-            options = list(pair.options | pair.r_options)
-            yield InHouse(
-                parse_function(pair.against, folder), project_root(folder), session, pair.r_call, options
-            )
 
 
 def _with_small_witness(finding: Finding, trial: Trial, diagnosis: Diagnosis) -> Finding:
@@ -56,75 +37,164 @@ def _with_small_witness(finding: Finding, trial: Trial, diagnosis: Diagnosis) ->
         witness.case.size <= SMALL_WITNESS
         or witness.got.fault
         or witness.case.form
-        or not trial.target.takes_new_input
+        or not trial.oracle.takes_new_input
     ):
         return finding
 
     def same_causes(cases: Sequence[Case]) -> list[bool]:
-        return [
-            bool(finite(seen.expected)) == bool(finite(witness.expected))
+        same = {
+            seen.case
+            for seen in trial.observe(trial.oracle.answerable(cases))
+            if bool(finite(seen.expected)) == bool(finite(witness.expected))
+            and (seen.expected.error is None) == (witness.expected.error is None)
             and trial.judge(seen, diagnosis, {}).causes == witness.causes
-            for seen in trial.observe(cases)
-        ]
+        }
+        return [case in same for case in cases]
 
-    if (small := shrink(witness.case, same_causes)) is witness.case:
+    start = replace(witness.case, tags=tuple(tag for tag in witness.case.tags if tag != "long"))
+    if (small := shrink(start, same_causes)) is start:
         return finding
     [seen] = trial.observe([small])
     return finding._replace(witness=trial.judge(seen, diagnosis, {})._replace(id=f"shrunk from {witness.id}"))
 
 
-def _calls(binding: Binding, target: Target, plan: Plan) -> str:
-    """Write the call that each side gets on the first case."""
-    first = plan.cases[0]
-    given = {name: target.parameters.get(name, name) for name in first.arguments}
+def _calls(plan: Plan, first: Case) -> tuple[str, str]:
+    """Write the call that the port gets on one case, and the one that the reference gets."""
+    roles = plan.oracle.signature.roles
+    given = {name: roles.get(name, name) for name in first.arguments}
     given |= {name: option_text(value) for name, value in plan.options.items()}
     theirs = ", ".join(value if name.startswith("..") else f"{name}={value}" for name, value in given.items())
-    return f"{binding.describe(first, given)} against {target.name.rpartition(':')[2]}({theirs})"
+    return plan.binding.describe(first, given), f"{plan.oracle.name.rpartition(':')[2]}({theirs})"
 
 
-def _python_versions() -> str:
-    return f"Python {platform.python_version()}, NumPy {np.__version__}, rparity {version('rparity')}"
+def _require_the_users_r(plan: Plan, observations: Sequence[Observation]) -> None:
+    oracle = plan.oracle
+    guards.require_scripts_results(observations, oracle.name, plan.own.scripts_results)
+    for option in plan.options:
+        if option not in oracle.signature.names and oracle.takes_new_input:
+            guards.require_effect(observations, oracle, option)
 
 
-def run(pair: Pair, folder: Path, mode: Mode, function: Callable[..., Any] | None = None) -> Report:
-    """Verify `pair`, whose paths start from `folder`. `function`, if given, is the port itself."""
-    root = project_root(folder)
-    with Port(function or pair.port, folder, pair.timeout) as port, open_target(pair, folder, mode) as target:
-        plan = Plan(pair, target, folder, root)
-        withheld = list(target.own_names(pair.r_options))
-        binding = Binding(
-            port.name, port.parameters, target.signature, pair.call, pair.port_options, withheld
+def _grounds(plan: Plan, results: Sequence[Result], offered: Sequence[Case]) -> Grounds:
+    oracle, signature = plan.oracle, plan.oracle.signature
+    free = (name for name in signature.names if name not in signature.roles and name not in plan.options)
+    return Grounds(
+        oracle.name,
+        signature,
+        results,
+        [case for case in offered if plan.scope.is_in_claim(case)],
+        oracle.answer,
+        [name for name in free if plan.binding.counterpart(name)],
+        plan.options,
+        plan.offer.study,
+        plan.own.dropped,
+        oracle.is_version_1,
+    )
+
+
+def _needs_private_cases(plan: Plan, grounds: Grounds, accepted: Sequence[str]) -> bool:
+    """Tell whether a checkout without the private files would fail to check the pair."""
+    if plan.has_private_file or not (
+        public := [result for result in grounds.results if not result.case.private]
+    ):
+        return True
+    if len(public) == len(grounds.results):
+        return False
+    ids = {case.id for case in grounds.offered if not case.private}
+    branches = [saved.only_cases(branch, ids) for branch in grounds.study.branches]
+    offered = [case for case in grounds.offered if not case.private]
+    alone = replace(
+        grounds, results=public, offered=offered, study=replace(grounds.study, branches=branches), dropped=()
+    )
+    known = {gap.id for gap in find_gaps(grounds)}
+    return any(gap.id not in (*accepted, *known) for gap in find_gaps(alone))
+
+
+def _verify(pair: Pair, place: Place, port: Port, mode: Mode, sessions: Sessions) -> Report:
+    plan = make_plan(pair, place, port, mode, sessions)
+    oracle, trial = plan.oracle, Trial(port, plan.binding, plan.oracle)
+    container = trial.choose_container(plan.cases, pair.container)
+    all_forms = form_cases(plan.offer.cases, container)
+    forms = [case for case in all_forms if plan.scope.is_wanted(case)]
+
+    observations = trial.observe([case for case in plan.cases if fits_container(case.arguments, container)])
+    if forms:
+        port.prepare_forms()
+    _require_the_users_r(plan, observations or trial.observe(forms))
+    fuzzing, found = "", []
+    if mode.fuzz:
+        from rparity.commands.verify.fuzzing import fuzz
+
+        new, found, fuzzing = fuzz(
+            trial, plan.scope, observations, list(plan.options), mode.fuzz, mode.seed, place.root
         )
-        trial = Trial(port, binding, target)
-        forms = [case for case in plan.cases if case.form]
-        observations = trial.observe([case for case in plan.cases if not case.form])
-        if forms:
-            port.prepare_forms()
-        require_evidence(observations or trial.observe(forms), target, plan)
-        facts = {}
-        if mode.fuzz:
-            from rparity.commands.verify.hunt import hunt
+        observations += new
 
-            new, facts["Fuzzing"] = hunt(trial, plan, observations, mode, kept_path(root, target))
-            observations += new
-        target.finish([*(seen.case for seen in observations if not seen.case.id.startswith("fuzz-")), *forms])
-        diagnosis = trial.diagnose(observations)
-        results = [trial.judge(seen, diagnosis, pair.accept) for seen in tracked(observations, "Comparing")]
-        results += [trial.judge(seen, diagnosis, pair.accept) for seen in trial.observe(forms)]
-        if all(result.status == "refused" for result in results):
-            raise CouldNotCheck(f"The port refused every case that was left: {outcome(results[0].got)}")
-        found = [_with_small_witness(item, trial, diagnosis) for item in findings(results, diagnosis.causes)]
-        facts = {
-            "Call": _calls(binding, target, plan),
-            "Reference": f"{target.name}: {target.provenance()}",
-            "Port": f"{port.name}: {_python_versions()}",
-            **facts,
-        }
-        return sign_off(pair, results, found, facts, plan.not_tested(), target.runtime)
+    diagnosis = trial.diagnose(observations, pair.accept)
+    results = [trial.judge(seen, diagnosis, pair.accept) for seen in tracked(observations, "Comparing")]
+    results += [trial.judge(seen, diagnosis, pair.accept) for seen in trial.observe(forms)]
+    if not results:
+        raise CouldNotCheck(f"No case is left that a port can be given as {container}.")
+    grounds = _grounds(plan, results, [*plan.offer.cases, *all_forms])
+    not_run = [f"{path_in_project(Path(file), place.root)}:{line}" for file, line in port.lines_not_run()]
+    untested = [f"the calls captured in {name}" for name in plan.own.other_captures]
+    evidence = weigh(grounds, not_run, untested)
+    if grounds.compared or "no-value-compared" in pair.accept:
+        oracle.save(found)
+
+    return sign_off(
+        Verification(
+            pair,
+            results,
+            [_with_small_witness(item, trial, diagnosis) for item in findings(results, diagnosis.causes)],
+            evidence,
+            *_calls(plan, min((result.case for result in results), key=lambda case: case.is_made_up)),
+            reference=f"{oracle.name}: {oracle.provenance([result.case for result in results])}",
+            runtime=oracle.runtime,
+            container=container,
+            fuzzing=fuzzing,
+            notes=[*plan.own.notes, *plan.offer.notes],
+            not_passed=list(plan.binding.not_passed),
+            needs_private_cases=mode.live
+            and not oracle.reference
+            and _needs_private_cases(plan, grounds, list(pair.accept)),
+            lacks_private_cases=oracle.lacks_private_cases,
+        )
+    )
 
 
-def run_or_explain(pair: Pair, folder: Path, mode: Mode) -> Report:
-    try:
-        return run(pair, folder, mode)
-    except CouldNotCheck as error:
-        return Report.could_not_check(str(pair), error)
+def _keys(pairs: Sequence[Pair], folder: Path, root: Path) -> Iterator[saved.Key]:
+    for pair in pairs:
+        if pair.against not in REFERENCES:
+            try:
+                yield key_of(pair, folder, root)
+            except CouldNotCheck:  # Its own report says what is wrong with it.
+                continue
+
+
+def run_pairs(
+    pairs: Sequence[Pair], folder: Path, mode: Mode, function: Callable[..., Any] | None = None
+) -> list[Report]:
+    """Verify pairs whose paths start from `folder`. `function`, if given, is the port itself."""
+    root, reports, recorded = project_root(folder), [], []
+    configured = list(_keys(configured_pairs(root), root, root)) if mode.live else []
+    with Sessions(mode) as sessions:
+        for pair in pairs:
+            keys = list(_keys([pair], folder, root))
+            try:
+                with Port(function or pair.port, folder, pair.timeout) as port:
+                    reports.append(
+                        _verify(
+                            pair,
+                            Place(folder, root, any(key in configured for key in keys)),
+                            port,
+                            mode,
+                            sessions,
+                        )
+                    )
+                recorded += keys
+            except CouldNotCheck as error:
+                reports.append(Report.could_not_check(str(pair), error))
+    if mode.live and recorded:
+        saved.tidy(root, recorded, configured)
+    return reports

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 
+from rparity.core.to_python import Container
 from rparity_fixtures.errors import CouldNotCheck, suggestion
 
 T = TypeVar("T", bound=msgspec.Struct)
@@ -33,6 +34,7 @@ class Pair(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="keba
     options: dict[str, Any] = {}
     r_options: dict[str, Any] = {}
     port_options: dict[str, Any] = {}
+    container: Container | None = None
     timeout: Annotated[float, msgspec.Meta(gt=0, le=1e6)] | None = None
     accept: dict[str, str] = {}
 
@@ -89,14 +91,6 @@ def read_pair(settings: Mapping[str, Any], where: str = "In the settings") -> Pa
             value = _undotted(value)
         values[key] = str(value) if isinstance(value, Path) else value
     return _convert(values, Pair, where)
-
-
-def project_root(start: Path) -> Path:
-    """Return the nearest folder with a pyproject.toml, or else `start`."""
-    start = start.resolve()
-    return next(
-        (folder for folder in (start, *start.parents) if (folder / "pyproject.toml").is_file()), start
-    )
 
 
 def configured_pairs(root: Path) -> list[Pair]:

@@ -3,66 +3,111 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from rparity.commands.verify.plan import group_of
-from rparity.commands.verify.target import Target
 from rparity.core.case import Case
-from rparity.core.comparison import agree
+from rparity.core.comparison import agree, compared_values
 from rparity.core.progress import tracked
 from rparity.core.result import Result, Status
+from rparity.core.to_python import CONTAINERS, Container, fits_container
 from rparity.core.tolerance import FLOAT32_RELATIVE, allowing_as
 from rparity.diagnosis.diagnosis import UNEXPLAINED, Diagnosis
 from rparity.diagnosis.hypothesis import Observation
-from rparity.diagnosis.predictors import complete_pairs
+from rparity.diagnosis.predictors import Probed, modelled
+from rparity.inputs.probes import complete_pairs
+from rparity.oracles.oracle import Oracle
 from rparity.ports.binding import Binding
 from rparity.ports.forms import FORMS
-from rparity.ports.port import Port
+from rparity.ports.port import TOO_LONG, Port
 from rparity_fixtures import Outcome
+
+_CONTAINER_PROBES = 3
+_LOOKED_AT_CLOSER = 200
 
 
 class Trial:
-    def __init__(self, port: Port, binding: Binding, target: Target) -> None:
-        self._port, self._binding, self.target = port, binding, target
+    def __init__(self, port: Port, binding: Binding, oracle: Oracle) -> None:
+        self._port, self._binding, self.oracle = port, binding, oracle
 
     def _ask_port(self, cases: Sequence[Case]) -> list[Outcome]:
         calls = [self._binding.call(case) for case in cases]
         return list(tracked(self._port.answer(calls), "Calling the port", len(calls)))
 
+    def choose_container(self, cases: Sequence[Case], stated: Container | None) -> Container:
+        """Settle what holds the port's vectors: as stated, else as annotated, else the first that it accepts."""
+        binding = self._binding
+        binding.container = stated
+        if chosen := stated or binding.annotated_container:
+            return chosen
+        likely = sorted(
+            cases,
+            key=lambda case: ("optional" in case.tags, not case.is_ordinary, case.size < 8, case.size > 500),
+        )[:40]
+        probes = [
+            case for case, answer in zip(likely, self.oracle.answer(likely), strict=True) if answer.has_value
+        ]
+        for container in CONTAINERS:
+            binding.container = container
+            some = [case for case in probes if fits_container(case.arguments, container)][:_CONTAINER_PROBES]
+            outcomes = self._ask_port(some)
+            if any(got.error is None or got.fault for got in outcomes):
+                return container
+        binding.container = "arrays"
+        return "arrays"
+
     def observe(self, cases: Sequence[Case]) -> list[Observation]:
-        expected = self.target.answer(cases)
-        return list(map(Observation, cases, expected, self._ask_port(cases)))
+        """Long cases go last and in order of length, so that a slow port can be spared the longest."""
+        self.oracle.answer(cases)
+        short = [case for case in cases if "long" not in case.tags]
+        got = dict(zip(short, self._ask_port(short), strict=True))
+        long = sorted((case for case in cases if "long" in case.tags), key=lambda case: case.size)
+        got |= zip(
+            long,
+            self._port.answer_growing([(self._binding.call(case), case.size) for case in long]),
+            strict=True,
+        )
+        observations = list(map(Observation, cases, self.oracle.answer(cases), map(got.__getitem__, cases)))
+        if close := [
+            seen.case
+            for seen in observations
+            if not seen.agrees and seen.got.has_value and seen.expected.has_value
+        ]:
+            self.oracle.look_closer(sorted(close, key=lambda case: case.size)[:_LOOKED_AT_CLOSER])
+            return list(map(Observation, cases, self.oracle.answer(cases), map(got.__getitem__, cases)))
+        return observations
 
-    def agrees(self, seen: Observation) -> bool:
-        return agree(seen.expected, seen.got)
-
-    def diagnose(self, observations: Iterable[Observation]) -> Diagnosis:
-        plain = [seen for seen in observations if not seen.case.form]
-        names = "The port", self.target.runtime
-        return Diagnosis(plain, self.target.predictor, self._ask_port, names)
+    def diagnose(self, observations: Iterable[Observation], accepted: Iterable[str] = ()) -> Diagnosis:
+        oracle, probed = self.oracle, Probed(self.oracle.look_up)
+        return Diagnosis(
+            [seen for seen in observations if not seen.case.form and not is_refusal(seen)],
+            modelled(oracle.reference) if oracle.reference else lambda _: probed,
+            self._ask_port,
+            ("The port", oracle.runtime),
+            oracle,
+            frozenset(accepted),
+        )
 
     def judge(self, seen: Observation, diagnosis: Diagnosis, accepted: Mapping[str, str]) -> Result:
         status: Status = "match"
         causes: tuple[str, ...] = ()
-        if (
-            seen.case.form
-            and seen.got.error is not None
-            and not seen.got.fault
-            and seen.expected.error is None
-        ):
+        if is_refusal(seen):
             status = "refused"
-        elif not self.agrees(seen):
+        elif not seen.agrees:
             causes = self._form_causes(seen, diagnosis) if seen.case.form else diagnosis.causes_of(seen)
             covered = all(cause in accepted and diagnosis.causes[cause].acceptable for cause in causes)
             status = "accepted" if covered else "mismatch"
-        return Result(seen.case.id, group_of(seen.case), seen.case, seen.expected, seen.got, status, causes)
+        compared = (
+            status != "refused" and seen.expected.error is None and compared_values(seen.expected, seen.got)
+        )
+        return Result(
+            seen.case.id, seen.case.group, seen.case, seen.expected, seen.got, status, causes, compared
+        )
 
     def _form_causes(self, seen: Observation, diagnosis: Diagnosis) -> tuple[str, ...]:
-        """Blame a form only if the port answers otherwise on the same numbers in plain arrays."""
+        """Blame a form only if the port answers otherwise on the same numbers in its usual containers."""
         if seen.got.fault:
             return diagnosis.causes_of(seen)
         case, form = seen.case, FORMS[seen.case.form]
         plain_case = replace(case, form="")
-        [plain] = self._ask_port([plain_case])
-        plain = allowing_as(plain, seen.expected)
+        plain = allowing_as(self._ask_port([plain_case])[0], seen.expected)
         if agree(plain, seen.got):
             return diagnosis.causes_of(Observation(plain_case, seen.expected, seen.got))
         if case.form == "float32" and not agree(plain, seen.got, FLOAT32_RELATIVE):
@@ -75,3 +120,12 @@ class Trial:
             if control.error is None and not agree(simple, control):
                 form = FORMS[form.control]
         return (diagnosis.causes.setdefault(form.cause.id, form.cause).id,)
+
+
+def is_refusal(seen: Observation) -> bool:
+    """Tell whether the port declined an input that it need not take. That is listed, and is no mismatch."""
+    if seen.got.error is None or seen.expected.error is not None:
+        return False
+    return seen.got is TOO_LONG or (
+        not seen.got.fault and bool(seen.case.form or "optional" in seen.case.tags)
+    )

@@ -1,0 +1,185 @@
+"""Find the one or two near misses that predict a port on every case, and so the lines at fault."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from rparity.core.comparison import agree
+from rparity.core.result import Cause
+from rparity.core.study import Combination, NearMiss, NearMisses
+from rparity.core.tolerance import allowing_as
+from rparity.diagnosis.hypothesis import Observation
+from rparity_fixtures import Outcome
+
+_WITNESSES = 6
+_MOST_PAIRS = 4000
+_MOST_PROVED = 12  # Candidates that are tried on every case.
+_MOST_CASES = 1500
+_FEWEST_RECALLED = 2
+
+
+@dataclass(frozen=True)
+class Lines:
+    """`by_case` has, by the hash of each input that is explained, the causes that it needs."""
+
+    by_case: dict[str, tuple[Cause, ...]] = field(default_factory=dict)
+    overrides: bool = False
+    parts: dict[Combination, tuple[Cause, ...]] = field(default_factory=dict)  # What was proved, and each of its members alone.
+
+    def for_new_case(self, seen: Observation, near_misses: NearMisses) -> tuple[Cause, ...]:
+        outcomes = near_misses.predict(list(self.parts), [seen.case])
+        fitting = [
+            causes for causes, [got] in zip(self.parts.values(), outcomes, strict=True) if _fits(seen, got)
+        ]
+        return fitting[-1] if fitting else ()
+
+
+def _fits(seen: Observation, predicted: Outcome | None) -> bool:
+    return predicted is not None and agree(allowing_as(predicted, seen.expected), seen.got)
+
+
+def contradicts(seen: Observation, predicted: Outcome | None) -> bool:
+    """Tell whether an outcome disproves a prediction. At an edge, the port may have another fault besides."""
+    if predicted is None or _fits(seen, predicted):
+        return False
+    if seen.agrees or (seen.case.is_ordinary and seen.expected.error is None):
+        return True
+    return seen.got.error is None and seen.expected.error is None and not agree(seen.expected, predicted)
+
+
+def _cause(miss: NearMiss, ties: Sequence[NearMiss] = ()) -> Cause:
+    sentence = f"{miss.place}: the port {miss.does}."
+    return Cause(miss.id, sentence, miss.fix, ties=tuple(other.id for other in ties), place=miss.place.where)
+
+
+class _Search:
+    def __init__(self, near_misses: NearMisses, observations: Sequence[Observation]) -> None:
+        self._near_misses = near_misses
+        ordered = sorted(
+            observations, key=lambda seen: (seen.agrees, not seen.case.is_ordinary, seen.case.size)
+        )
+        self.seen = [
+            *(seen for seen in ordered if not seen.agrees),
+            *[seen for seen in ordered if seen.agrees][:_MOST_CASES],
+        ]
+        self.wrong = [seen for seen in self.seen if not seen.agrees]
+
+    def predictions(
+        self, some: Sequence[Combination], seen: Sequence[Observation]
+    ) -> list[list[Outcome | None]]:
+        if len(some) * len(seen) > self._near_misses.calls_left and len(some) > 1:
+            some = some[: max(self._near_misses.calls_left // max(len(seen), 1), 0)]
+        return self._near_misses.predict(some, [item.case for item in seen])
+
+    def witnesses(self, explained: frozenset[Observation]) -> list[Observation]:
+        """Return a few mismatches of different kinds, on which the port gave a value if it ever did."""
+        open_ = [seen for seen in self.wrong if seen not in explained and seen.case.size < 5000]
+        open_ = [seen for seen in open_ if seen.got.error is None] or open_
+        kinds = {(seen.case.tags, seen.got.has_value): seen for seen in reversed(open_)}
+        return list(dict.fromkeys([*open_[:2], *reversed(kinds.values())]))[:_WITNESSES]
+
+    def fixing(self, some: Sequence[Combination], witnesses: Sequence[Observation]) -> list[Combination]:
+        """Return those that predict any of the witnesses, the ones that predict most first."""
+        counts = {
+            combination: sum(map(_fits, witnesses, outcomes))
+            for combination, outcomes in zip(some, self.predictions(some, witnesses), strict=False)
+        }
+        return sorted((item for item, count in counts.items() if count), key=lambda item: -counts[item])
+
+    def proved(self, some: Sequence[Combination]) -> dict[Combination, frozenset[Observation]]:
+        """Return those that no case contradicts and that are known on every case, with what each explains."""
+        for sample in (
+            self.seen[:: max(len(self.seen) // 25, 1)],
+            self.seen,
+        ):  # Most fail on a few cases already.
+            some = some[:_MOST_PROVED] if sample is self.seen else some[: 10 * _MOST_PROVED]
+            outcomes = dict(zip(some, self.predictions(some, sample), strict=False))
+            some = [item for item, got in outcomes.items() if not any(map(contradicts, sample, got))]
+        return {
+            item: frozenset(
+                seen for seen, got in zip(self.wrong, outcomes[item], strict=False) if _fits(seen, got)
+            )
+            for item in some
+            if all(
+                got is not None
+                for seen, got in zip(self.seen, outcomes[item], strict=True)
+                if seen.case.is_ordinary and seen.case.source != "fuzz" and seen.case.size < 1000
+            )
+        }
+
+    def pairs(self, fixers: Sequence[Combination], witnesses: Sequence[Observation]) -> Iterator[Combination]:
+        """Yield pairs of which one mends some cases, or else of which both matter on the first witness."""
+        singles = [(miss,) for miss in self._near_misses.candidates()]
+        yield from ((*fixer, *other) for fixer in fixers[:4] for other in singles if other != fixer)
+        first = witnesses[0]
+        outcomes = self.predictions(singles, [first])
+        moving = [
+            miss
+            for (miss,), [got] in zip(singles, outcomes, strict=False)
+            if got and got.error is None and not agree(first.expected, got)
+        ]
+        yield from combinations(moving, 2)
+
+    def best(self) -> list[Combination]:
+        """Return the combination that explains most, and after it any that tie with it."""
+        singles = [(miss,) for miss in self._near_misses.candidates()]
+        if not (witnesses := self.witnesses(frozenset())):
+            return []
+        fixers = self.fixing(singles, witnesses)
+        proved = self.proved(fixers)
+        if not proved:
+            pairs = list(dict.fromkeys(self.pairs(fixers, witnesses)))[:_MOST_PAIRS]
+            proved = self.proved(self.fixing(self.fixing(pairs, witnesses[:1]), witnesses))
+        elif rest := self.witnesses(proved[first := max(proved, key=lambda item: len(proved[item]))]):
+            pairs = [(*first, *other) for other in singles if other != first]
+            proved |= self.proved(self.fixing(pairs, rest))
+        self.explained = proved
+        most = max(map(len, proved.values()), default=0)
+        tied = [item for item, explained in proved.items() if explained and len(explained) == most]
+        return [item for item in tied if len(item) == min(map(len, tied))]
+
+    def recalled(self) -> Lines:
+        """Name a near miss on the few cases that a recording has for it. That is no proof, so none is accepted."""
+        singles = [(miss,) for miss in self._near_misses.candidates()]
+        matching = {}
+        for (miss,), outcomes in zip(singles, self.predictions(singles, self.seen), strict=False):
+            known = {seen: got for seen, got in zip(self.seen, outcomes, strict=True) if got is not None}
+            if len({got.value for got in known.values()}) >= _FEWEST_RECALLED and all(
+                map(_fits, known, known.values())
+            ):
+                matching[miss] = [seen for seen in known if not seen.agrees]
+        if not matching:
+            return Lines()
+        first, *others = matching
+        fix = f"{first.fix} The recording shows this on {len(matching[first])} cases; --live tries it on all."
+        cause = _cause(first, others)._replace(fix=fix, acceptable=False)
+        return Lines({seen.case.hash: (cause,) for seen in matching[first]}, first.overrides)
+
+
+def find_lines(near_misses: NearMisses, observations: Sequence[Observation], is_live: bool) -> Lines:
+    search = _Search(near_misses, [seen for seen in observations if not seen.got.fault])
+    if not (tied := search.best()):
+        return Lines() if is_live else search.recalled()
+    best, *others = tied
+    causes = {
+        miss: _cause(miss, [rival for other in others if (rival := _rival(other, best, miss))])
+        for miss in best
+    }
+    explained, by_case = search.explained[best], {}
+    parts = [best, *((miss,) for miss in best if len(best) > 1)]
+    for part, outcomes in zip(
+        parts, near_misses.predict(parts, [seen.case for seen in search.wrong]), strict=True
+    ):
+        near_misses.keep(part)
+        for seen, got in zip(search.wrong, outcomes, strict=True):
+            if seen in explained and _fits(seen, got):
+                by_case[seen.case.hash] = tuple(causes[miss] for miss in part)
+    for other in others[:3]:
+        near_misses.keep(other)
+    named = {part: tuple(causes[miss] for miss in part) for part in parts}
+    return Lines(by_case, any(miss.overrides for miss in best), named)
+
+
+def _rival(other: Combination, best: Combination, miss: NearMiss) -> NearMiss | None:
+    """Return what a tied combination has in place of `miss`."""
+    return None if miss in other else next(item for item in other if item not in best)

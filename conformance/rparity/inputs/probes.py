@@ -1,0 +1,44 @@
+"""Variations of a case whose answers show whether a port swaps its arguments, or drops gaps or zeros."""
+
+from collections.abc import Callable, Iterator
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from rparity.core.case import Case
+from rparity.core.traits import incomplete
+from rparity_fixtures.classes import take_rows
+
+
+def _filtered(case: Case, unwanted: Callable[[], Any], suffix: str) -> Case:
+    vectors = case.vectors
+    if len({len(vector) for vector in vectors}) != 1 or any(
+        item.dim or item.type == "list" for item in vectors
+    ):
+        return case
+    if not (marks := unwanted()).any():
+        return case
+    return case.with_vectors((take_rows(vector, (~marks).nonzero()[0]) for vector in vectors), suffix)
+
+
+def complete_pairs(case: Case) -> Case:
+    return _filtered(case, lambda: incomplete(case.vectors), "~complete")
+
+
+def nonzero_actuals(case: Case) -> Case:
+    return _filtered(case, lambda: np.asarray(case.vectors[0].values == 0), "~nonzero")
+
+
+def probe(case: Case, swapped: bool, complete: bool, nonzero: bool) -> Case:
+    if swapped and len(case.data) == 2:
+        case = case.with_vectors(case.vectors[::-1], "~swapped")
+    if complete:
+        case = complete_pairs(case)
+    return nonzero_actuals(case) if nonzero else case
+
+
+def probes(case: Case) -> Iterator[Case]:
+    for swapped, complete, nonzero in product((False, True), repeat=3):
+        if (changed := probe(case, swapped, complete, nonzero)) is not case:
+            yield changed

@@ -1,0 +1,66 @@
+"""The near misses of a live R function, for diagnosis."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from rparity.core.case import Case
+from rparity.core.study import Combination, NearMiss
+from rparity.oracles.near_misses import Variant
+from rparity_fixtures import Outcome
+from rparity_reference.laboratory import Laboratory, was_stopped
+
+
+class Altered:
+    """`more` makes the variants that are tried only when a port has failed."""
+
+    def __init__(
+        self,
+        laboratory: Laboratory,
+        variants: Sequence[Variant],
+        more: Callable[[], Sequence[Variant]],
+        calls: int,
+    ) -> None:
+        self._laboratory, self._first, self._more = laboratory, variants, more
+        self.calls_left = calls
+        self.kept: list[Combination] = []
+        self._known: dict[tuple[Combination, str], Outcome] = {}
+
+    @cached_property
+    def _variants(self) -> dict[NearMiss, Variant]:
+        return {variant.miss: variant for variant in (*self._first, *self._more())}
+
+    def candidates(self) -> Sequence[NearMiss]:
+        return list(self._variants)
+
+    def _can_combine(self, combination: Combination) -> bool:
+        """Two changes of one node would undo each other. So would one inside a part that the other drops."""
+        nodes = [(edit.unit, edit.path) for miss in combination for edit in self._variants[miss].edits]
+        return len(set(nodes)) == len(nodes)
+
+    def predict(
+        self, combinations: Sequence[Combination], cases: Sequence[Case]
+    ) -> list[list[Outcome | None]]:
+        new = [
+            combination
+            for combination in combinations
+            if self._can_combine(combination)
+            and any((combination, case.hash) not in self._known for case in cases)
+        ]
+        self.calls_left -= len(new) * len(cases)
+        alterations = [
+            [edit for miss in combination for edit in self._variants[miss].edits] for combination in new
+        ]
+        for combination, outcomes in zip(
+            new, self._laboratory.answer_altered(alterations, cases), strict=True
+        ):
+            self._known.update(
+                ((combination, case.hash), got) for case, got in zip(cases, outcomes, strict=True)
+            )
+        known = (
+            [self._known.get((combination, case.hash)) for case in cases] for combination in combinations
+        )
+        return [[None if got is None or was_stopped(got) else got for got in outcomes] for outcomes in known]
+
+    def keep(self, combination: Combination) -> None:
+        if combination not in self.kept:
+            self.kept.append(combination)
