@@ -11,8 +11,8 @@ import msgspec
 from rparity_fixtures import CouldNotCheck, Fixture, Outcome
 from rparity_fixtures.files import canonical, read_cases, write_cases
 from rparity_fixtures.outcome import StoredOutcome
-from rparity_reference.dependencies import Dependencies
 from rparity_fixtures.stored import StoredValue, encode_value
+from rparity_reference.dependencies import Dependencies
 
 SHIPPED = Path(__file__).parent / "recordings"
 _FORMAT = "rparity-recording"
@@ -42,7 +42,7 @@ class Entry(NamedTuple):
 class _StoredEntry(StoredOutcome, forbid_unknown_fields=True, kw_only=True):
     id: str
     input: str
-    inputs: dict[str, StoredValue] = {}
+    inputs: dict[str, StoredValue] = msgspec.field(default_factory=dict)
     tags: tuple[str, ...] = ()
 
 
@@ -54,7 +54,9 @@ class _StoredRecording(msgspec.Struct):
 
 
 def _checksum(header: Any, cases: Any, notes: Any) -> str:
-    return hashlib.sha256(canonical([header, cases, notes] if notes else [header, cases]).encode()).hexdigest()[:32]
+    return hashlib.sha256(
+        canonical([header, cases, notes] if notes else [header, cases]).encode()
+    ).hexdigest()[:32]
 
 
 @dataclass(frozen=True)
@@ -71,12 +73,16 @@ class Recording:
     @classmethod
     def read(cls, path: Path) -> "Recording":
         content = read_cases(path, _FORMAT)
-        notes = {name: value for name, value in content.items() if name not in _StoredRecording.__struct_fields__}
+        notes = {
+            name: value for name, value in content.items() if name not in _StoredRecording.__struct_fields__
+        }
         try:
             stored = msgspec.convert(content, _StoredRecording)
             entries = {case.id: Entry(case.input, case.decode(stored.version)) for case in stored.cases}
             fixtures = {
-                case.id: Fixture(case.id, {name: value.decode() for name, value in case.inputs.items()}, case.tags)
+                case.id: Fixture(
+                    case.id, {name: value.decode() for name, value in case.inputs.items()}, case.tags
+                )
                 for case in stored.cases
                 if case.tags
             }

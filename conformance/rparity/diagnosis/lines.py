@@ -24,7 +24,9 @@ class Lines:
 
     by_case: dict[str, tuple[Cause, ...]] = field(default_factory=dict)
     overrides: bool = False
-    parts: dict[Combination, tuple[Cause, ...]] = field(default_factory=dict)  # What was proved, and each of its members alone.
+    parts: dict[Combination, tuple[Cause, ...]] = field(
+        default_factory=dict
+    )  # What was proved, and each of its members alone.
 
     def for_new_case(self, seen: Observation, near_misses: NearMisses) -> tuple[Cause, ...]:
         outcomes = near_misses.predict(list(self.parts), [seen.case])

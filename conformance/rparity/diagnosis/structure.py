@@ -27,7 +27,7 @@ _LOOKED_AT = 2000
 
 
 def kinds_of_difference(seen: Observation) -> set[str]:
-    found = set()
+    found: set[str] = set()
     for count, difference in enumerate(differences(seen.expected, seen.got)):
         found.add(difference.kind)
         if count > _LOOKED_AT and "value" in found:

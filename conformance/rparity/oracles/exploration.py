@@ -65,7 +65,7 @@ class Exploration:
         return [self.reached[case.hash] for case in cases]
 
     def _decide(self, cases: Sequence[Case]) -> list[Decisions]:
-        decisions = []
+        decisions: list[Decisions] = []
         outcomes = list(self.laboratory.answer(cases, self.laboratory.limit))
         for outcome, reached in zip(outcomes, self._marks_of(cases), strict=True):
             decided: dict[Hashable, Hashable] = {

@@ -88,6 +88,8 @@ class InHouse(Oracle):
         if self._fit.main and self._fit.main[0].kind == "factor":
             self.signature = replace(self.signature, needs_factors=True)
         self._looked_up: dict[str, Case] = {}
+        self._suite_names: list[str] = []
+        self._longest = LONGEST
 
     def _clues(self, request: Request | None) -> Clues:
         names = [name for name in self.signature.names if name != "..." and name not in self.signature.roles]

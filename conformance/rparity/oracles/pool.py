@@ -52,7 +52,7 @@ def _fairly(cases: Sequence[Case], most: int) -> tuple[list[Case], list[Case]]:
         family = name.partition("/")[0] if "options" in case.tags else re.split(r"-\d", name)[0]
         ranks[case] = seen[family]
         seen[family] += 1
-    chosen, values = set(), 0
+    chosen, values = set[Case](), 0
     for case in sorted(cases, key=ranks.__getitem__)[:most]:
         written = sum(len(column) for column in case.columns if not column.seeded)
         if values + written <= _MOST_VALUES or len(chosen) < 25:

@@ -38,7 +38,7 @@ def _container(annotation: Any, function: Any) -> Container | None:
     if found := re.search(r"([\w.]*?)\.?\b(Series|DataFrame)\b", written):
         meant = getattr(function, "__globals__", {}).get(found[1].partition(".")[0] or found[2])
         origin = meant.__name__ if isinstance(meant, ModuleType) else getattr(meant, "__module__", found[1])
-        return "polars" if origin.partition(".")[0] in ("polars", "pl") else "series"
+        return "polars" if str(origin).partition(".")[0] in ("polars", "pl") else "series"
     return "lists" if re.search(r"\b(list|List|Sequence)\b", written) else None
 
 
@@ -124,7 +124,8 @@ def _numbers(value: Any, depth: int = 2) -> Iterator[float]:
 
 def _constants(functions: list[FunctionType]) -> list[float]:
     """Return the numbers in the code, those that it compares with first. The commonest count only if compared."""
-    compared, others = [], []
+    compared: list[float] = []
+    others: list[float] = []
     for function in functions:
         for code in nested_code(function.__code__):
             instructions = list(dis.get_instructions(code))

@@ -17,8 +17,8 @@ from rparity.core import notation
 from rparity.core.case import R_ONLY_TAGS, Case
 from rparity.core.comparison import agree
 from rparity.core.result import Cause
-from rparity.ports.binding import Binding
 from rparity.core.roles import Signature
+from rparity.ports.binding import Binding
 from rparity.ports.port import Port
 from rparity.reports.document import Block, Facts, Heading, Inline, Items, Mono, Paragraph
 from rparity_fixtures import Fixture, Outcome, suite
@@ -107,7 +107,9 @@ def identify(
 ) -> tuple[list[Block], bool]:
     """Return the findings, and whether any metric fits."""
     with Port(port_name, Path(), timeout) as port:
-        binding = Binding(port.name, port.parameters, Signature((*ACTUAL_FIRST,), ACTUAL_FIRST), call, options)
+        binding = Binding(
+            port.name, port.parameters, Signature((*ACTUAL_FIRST,), ACTUAL_FIRST), call, options
+        )
         on_pairs = _ask(port, binding, "pairs")
         finding = _as_error_metric(on_pairs)
         for name in _CLASSIFIER_SUITES:

@@ -33,9 +33,9 @@ def _tagged(case: Case) -> Case:
 
 def _batches(trial: Trial, scope: Scope, count: int, seed: int) -> Iterator[list[Case]]:
     """Take from each source in turn. The first, which is like the shipped fixtures, has every other turn."""
-    first, *others = trial.oracle.fuzz_sources(seed) or [None]
-    if first is None:
+    if not (sources := trial.oracle.fuzz_sources(seed)):
         raise CouldNotCheck(f"rparity cannot generate inputs for the parameters of {trial.oracle.name}.")
+    first, *others = sources
     turns, data = (
         cycle([source for other in others for source in (first, other)] or [first]),
         trial.oracle.signature.data,

@@ -121,7 +121,7 @@ def _verify(pair: Pair, place: Place, port: Port, mode: Mode, sessions: Sessions
     if forms:
         port.prepare_forms()
     _require_the_users_r(plan, observations or trial.observe(forms))
-    fuzzing, found = "", []
+    fuzzing, found = "", list[Case]()
     if mode.fuzz:
         from rparity.commands.verify.fuzzing import fuzz
 
