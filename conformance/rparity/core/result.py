@@ -24,6 +24,7 @@ class Result(NamedTuple):
     status: Status
     causes: tuple[str, ...] = ()
     compared: bool = True  # False where R stops or gives only NA, and where the port refused the input.
+    plain: Outcome | None = None  # For a Python form: the port's answer on plain arrays, if that differs.
 
     def places(self) -> list[Difference]:
         """Return the first few places at which a result with several parts differs; none for a plain one."""
@@ -43,6 +44,13 @@ class Result(NamedTuple):
             f"{item.path} = {item.expected}" if item.path else item.expected for item in shown
         )
         return expected + more, "; ".join(item.got for item in shown) + more
+
+    def aside(self) -> str:
+        """Say what else a witness needs for its cause to be seen in it, if anything."""
+        if self.plain is None:
+            return ""
+        plain, in_form = notation.contrast(self.plain, self.got)
+        return f"The port gives {plain} on plain arrays, and {in_form} on this form."
 
     def describe(self) -> str:
         expected, got = self.contrast()
@@ -64,3 +72,5 @@ class Cause(NamedTuple):
     ties: tuple[str, ...] = ()
     place: str = ""  # Where in the R code it is, as FILE:LINE or a package's function.
     alone: str = ""  # The sentence without what it says of the reference.
+    bound: float | None = None  # Of a `within-…` cause: the relative gap that it covers.
+    largest_gap: float | None = None  # The largest that was seen. The sentence states both.
