@@ -1,4 +1,4 @@
-"""An R function and its helpers as trees, and edits to them. R/reading.R and R/altering.R are the other half."""
+"""An R function and its helpers as trees, and edits to them. See R/reading.R and R/altering.R."""
 
 import math
 from collections import defaultdict, deque
@@ -18,8 +18,8 @@ _MESSAGES = ("stop", "warning", "message", "cat", "print", "abort", "warn", "inf
 class Edit(NamedTuple):
     """A change to one node. Its `code` is rparity's own, and only its `value` can come from a user.
 
-    - "template": the node becomes `code`, in which `.node` is the node, `.arg1` its first argument and `.value`
-      the value. If that is a parameter's name, `.name` is the parameter and `.default` its default.
+    - "template": the node becomes `code`, in which `.node` is the node, `.arg1` its first argument and
+      `.value` the value. If that starts with a parameter's name, `.name` is it and `.default` its default.
     - "function": the call goes to the function `code`, which gets the original function as `.f`.
     - "argument": the call's argument named `code` is set to the value.
     """
@@ -41,7 +41,7 @@ class Callee(NamedTuple):
 
 @dataclass(eq=False)
 class Node:
-    """`kind` is R's type, such as "language" for a call. `word` is the name called, the symbol or the text."""
+    """`kind` is R's type, such as "language" for a call. `word` is the name called, the symbol or text."""
 
     unit: "Unit" = field(repr=False)
     parent: "Node | None" = field(repr=False)
@@ -134,7 +134,7 @@ def _token_key(text: str) -> str | float:
 
 
 def _set_lines(unit: Unit, source: dict[str, RValue]) -> None:
-    """The nth use of a name or number in the tree is its nth in the file. Other nodes go by their neighbours."""
+    """The nth use of a name or number in the tree is its nth in the file. Others go by their neighbours."""
     lines: dict[str | float, deque[int]] = defaultdict(deque)
     for text, line in zip(source["tokens"].values, source["lines"].values, strict=True):
         lines[_token_key(text)].append(int(line))

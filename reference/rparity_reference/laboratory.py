@@ -40,7 +40,7 @@ def _edits(alteration: Alteration) -> list[Mapping[str, Any]]:
 
 
 class Laboratory:
-    """Each call is sent to R once. `pace` is the seconds that an ordinary call takes, and sets the time limits."""
+    """Each call is sent to R once. `pace`, the seconds that an ordinary call takes, sets the time limits."""
 
     def __init__(self, session: RSession, function: RFunction) -> None:
         self._session, self._function = session, function
@@ -84,7 +84,7 @@ class Laboratory:
         return tuple(self._places[call.hash] for call in calls)
 
     def answer(self, calls: Sequence[Call], limit: float | None = None) -> Iterator[Outcome]:
-        """Yield the function's own answers. With a `limit` in seconds, a call is also kept from doing harm."""
+        """Yield the function's own answers. With a `limit` in seconds, a call can do no harm either."""
         self._placed(calls)
         is_open = {call.hash: call for call in calls if not self._has_answer(call, limit)}
         waiting = list(is_open.values())

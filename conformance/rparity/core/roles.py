@@ -16,7 +16,7 @@ _USUAL_NAMES = {
     "estimated forecast fitted simulated sim modelled modeled imputed forecasts estimates predictor y_prob "
     "y_proba predicted_values",
     "weights": "w wt wts weight weights case_weights sample_weight sample_weights wgt",
-    "groups": "g grp group groups by key keys site sites station strata stratum cluster region category id ids",
+    "groups": "g grp group groups by key keys site sites station strata stratum cluster region category id",
     "history": "insample train training history y_train train_data",
     "skip-missing": "na_rm skipna dropna drop_na ignore_nan ignore_na remove_na na_omit",
     "count": "n k h m lag lags period season seasonality frequency freq ppy size window width digits horizon "

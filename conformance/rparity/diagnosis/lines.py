@@ -141,7 +141,7 @@ class _Search:
         return [item for item in tied if len(item) == min(map(len, tied))]
 
     def recalled(self) -> Lines:
-        """Name a near miss on the few cases that a recording has for it. That is no proof, so none is accepted."""
+        """Name a near miss on the few cases that a recording has for it. That is too little to accept."""
         singles = [(miss,) for miss in self._near_misses.candidates()]
         matching = {}
         for (miss,), outcomes in zip(singles, self.predictions(singles, self.seen), strict=False):

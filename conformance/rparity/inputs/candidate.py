@@ -33,7 +33,7 @@ class Clues:
 
 
 class Candidate(NamedTuple):
-    """A `spare` one becomes a case only if it tells a near miss from R, or runs a branch, that no other does."""
+    """A `spare` one becomes a case only if a near miss or a branch needs it."""
 
     name: str
     arguments: Arguments

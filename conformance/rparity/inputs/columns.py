@@ -52,7 +52,7 @@ def replaced(arguments: Arguments, changes: Mapping[tuple[Any, ...], RValue]) ->
 
 
 def with_entries(vector: RValue, places: Any, entries: Any) -> RValue:
-    """Return a vector with other entries at these places; None is NA. Integers become doubles if they must."""
+    """Return a vector with other entries at these places; None is NA. Integers may become doubles."""
     if not vector.is_numeric:
         texts = np.array(vector.values, dtype=object)
         texts[places] = entries

@@ -205,7 +205,7 @@ def at_limits(maker: Maker, domain: Domain, clues: Clues) -> Iterator[Candidate]
 def invented(
     maker: Maker, main: Sequence[Domain], others: Sequence[Domain], clues: Clues, has_fixtures: bool
 ) -> Iterator[Candidate]:
-    """Yield the calls that are worth a try, the most needed first. `main` are the domains that suit it best."""
+    """Yield the calls that are worth a try. `main` are the domains that suit the function best."""
     yield from _with_options(maker, main, clues, damaged=bool(maker.signature.data))
     if not maker.signature.data:
         yield Candidate("as-set", maker.draw(main[0], ""))

@@ -87,7 +87,7 @@ def _summaries(arguments: Arguments, pair: Sequence[Column], limit: float) -> It
 def at_limit(
     arguments: Arguments, columns: Sequence[Column], limit: float, spare: bool
 ) -> Iterator[Candidate]:
-    """Yield calls at, just under and just over `limit`. Unless `spare`, a few that hold every form are kept."""
+    """Yield calls at, just under and just over `limit`. Unless `spare`, a few with every form are kept."""
     if not (pair := number_pair(columns)):
         return
     count = len(pair[0].value)

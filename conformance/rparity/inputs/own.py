@@ -19,7 +19,7 @@ WHOLE_TABLE = "*"
 
 
 class DataFile(NamedTuple):
-    """`columns` has the column for each role or parameter that the settings name; WHOLE_TABLE is all of them."""
+    """`columns` has the column, or WHOLE_TABLE, for each role or parameter that the settings name."""
 
     name: str
     path: Path
@@ -74,8 +74,8 @@ def _named_columns(
         others = [name for name in free if name not in named and name not in signature.roles]
         if not (name := by_role.get(role) or next(iter(others), None)):
             raise CouldNotCheck(
-                f"{reference}({', '.join(signature.names)}) has no parameter for the {role} values. Leave out "
-                f"--{role}, or name each parameter's column with --column ARG=COL."
+                f"{reference}({', '.join(signature.names)}) has no parameter for the {role} values. "
+                f"Leave out --{role}, or name each parameter's column with --column ARG=COL."
             )
         named[name] = data.columns[role]
     return named

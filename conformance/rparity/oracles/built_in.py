@@ -138,5 +138,6 @@ class BuiltIn(Oracle):
             return f"{self._header.versions()}, live"
         said = f"{self._header.versions()}, recorded"
         if modelled := sum(case.hash not in self._recorded for case in cases):
-            said += f"; {counted(modelled, 'case')} answered by rparity's model of it (--live asks {self.runtime})"
+            count = counted(modelled, "case")
+            said += f"; {count} answered by rparity's model of it (--live asks {self.runtime})"
         return said

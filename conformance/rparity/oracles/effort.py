@@ -1,4 +1,4 @@
-"""How much work the study of a function may take. Budgets are counts, so that a recording can be made twice."""
+"""How much work the study of a function may take. Budgets are counts, so recordings repeat."""
 
 from typing import NamedTuple
 

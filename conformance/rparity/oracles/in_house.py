@@ -54,7 +54,7 @@ class Setting:
 
 
 def _earlier_claim(key: Key, root: Path) -> Claim | None:
-    """Return the pair's last claim about the same code. Its budget is used again, whatever the machine's pace."""
+    """Return the pair's last claim about the same code. Its budget holds, whatever today's pace."""
     for path in (folder / key.file_name for folder in saved.folders(root)):
         try:
             earlier = Saved.read(path)

@@ -18,8 +18,8 @@ from rparity_reference.code import Edit, Node
 
 _FIRST_GENERAL_TRAP = "step-dropped"  # From here on, constants, options and branches are named first.
 _QUIET_OPTIONS = frozenset(
-    "na.rm drop simplify USE.NAMES use.names names stringsAsFactors check.names check.rows fix.empty.names plot "
-    "verbose quiet warn ties.method useNA call. several.ok".split()
+    "na.rm drop simplify USE.NAMES use.names names stringsAsFactors check.names check.rows fix.empty.names "
+    "plot verbose quiet warn ties.method useNA call. several.ok".split()
 )
 
 

@@ -30,8 +30,10 @@ _KIND_WORDS = {
     "matrix": ("is.matrix", "ncol", "colMeans", "rowMeans", "colSums", "rowSums"),
     "logical": ("is.logical",),
 }
-_OF_VECTORS = ("length", "mean", "sum", "diff", "is.na", "sd", "var", "median", "cor", "complete.cases", "sort",
-               "rank", "cumsum", "quantile", "acf", "rev", "frequency", "tail", "head", "[", "table", "range")  # fmt: skip
+_OF_VECTORS = (
+    "length mean sum diff is.na sd var median cor complete.cases sort rank cumsum quantile acf rev frequency "
+    "tail head [ table range"
+).split()
 _OF_TABLES = (
     "$",
     "nrow",

@@ -88,7 +88,8 @@ def write_recording(
             if not c.is_made_up and answerer.jumps.get(c.hash)
         }
         predictions = list(_predictions(altered, cases, answerer.answers)) if altered else []
-        named: list[Branch | NearMiss] = [*findings.branches, *findings.told, *(miss for item in predictions for miss in item.misses)]
+        named: list[Branch | NearMiss] = [*findings.branches, *findings.told]
+        named += [miss for item in predictions for miss in item.misses]
         notes = Notes(
             msgspec.structs.replace(
                 claim,

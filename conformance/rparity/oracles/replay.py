@@ -178,8 +178,8 @@ class Replay(Oracle):
         notes = []
         if not claim:
             notes.append(
-                f"This recording has format version 1. Recording again (--live) gives stronger evidence: version "
-                f"{FORMAT_VERSION} keeps the shape of results, and adds cases made to fit the function."
+                "This recording has format version 1. Recording again (--live) gives stronger evidence: it "
+                "keeps the shape of results, and adds cases made to fit the function."
             )
         if new := [case for case in absent if case.id not in left_out]:
             notes.append(f"Recording again (--live) would add {counted(len(new), 'shipped case')}.")

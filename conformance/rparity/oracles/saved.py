@@ -56,7 +56,7 @@ class Told(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_default
 
 
 class Prediction(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """What R answers with these near misses, wherever that differs from its own answer. A cause rests on it."""
+    """What R answers with these near misses, wherever that is not its own answer. A cause needs it."""
 
     misses: tuple[NearMiss, ...]
     answers: dict[str, Any]

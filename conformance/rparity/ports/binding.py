@@ -39,7 +39,7 @@ class Binding:
         pinned: Sequence[str] = (),
         withheld: Sequence[str] = (),
     ) -> None:
-        """`options` are the port's alone. Of the reference's, `pinned` must reach it and `withheld` must not."""
+        """`options` are the port's alone. Of R's, `pinned` must reach it and `withheld` must not."""
         self._port, self._reference, self._pinned, self._withheld = port, reference, pinned, withheld
         self._named = {p.name: p for p in parameters if "VAR" not in p.kind}
         self._positional = [p.name for p in parameters if "POSITIONAL_O" in p.kind]
@@ -159,7 +159,7 @@ class Binding:
         return self._checked({name: chosen[name] for name in names if name in chosen})
 
     def _extras(self, case: Case, taken: Sequence[Place]) -> dict[str, Any]:
-        """Return what the port gets besides the case: its own options, R's defaults, and a series' frequency."""
+        """Return what the port gets besides the case: its own options, R's defaults and a frequency."""
         extras = dict(self._options)
         for name, default in self._reference.defaults.items():
             if (

@@ -123,7 +123,7 @@ def _numbers(value: Any, depth: int = 2) -> Iterator[float]:
 
 
 def _constants(functions: list[FunctionType]) -> list[float]:
-    """Return the numbers in the code, those that it compares with first. The commonest count only if compared."""
+    """Return the numbers in the code, those that it compares with first. The commonest need that."""
     compared: list[float] = []
     others: list[float] = []
     for function in functions:

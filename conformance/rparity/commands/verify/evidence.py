@@ -27,7 +27,7 @@ _VALUES_LISTED = 6
 
 @dataclass(frozen=True)
 class Grounds:
-    """What a verdict rests on. `offered` has the cases within the claim, whether or not they were narrowed away."""
+    """What a verdict rests on. `offered` has the cases within the claim, narrowed away or not."""
 
     reference: str
     signature: Signature
@@ -91,8 +91,8 @@ def _one_answer(grounds: Grounds) -> Iterator[Gap]:
     ):
         yield Gap(
             "one-answer",
-            f"{grounds.reference} gave {notation.outcome(grounds.compared[0].expected)} on every case, so a port that "
-            "ignores its input would pass.",
+            f"{grounds.reference} gave {notation.outcome(grounds.compared[0].expected)} on every case, "
+            "so a port that ignores its input would pass.",
             f"Add a case on which it gives something else: {_BRING_CASES}.",
         )
 
@@ -109,7 +109,8 @@ def _not_varied(grounds: Grounds) -> Iterator[Gap]:
             yield Gap(
                 f"not-varied:{name}",
                 f"Both sides take {name}, but it had one value in every case: {why}.",
-                f"Pin it with --option {name}=VALUE, in a pair for each value that matters, or bring cases that set it.",
+                f"Pin it with --option {name}=VALUE, in a pair for each value that matters, "
+                "or bring cases that set it.",
             )
 
 

@@ -111,8 +111,8 @@ def _why_nothing(oracle: Oracle, offered: Sequence[Case]) -> str:
     if offered:
         return "No case is left after --only and --skip."
     return (
-        f"rparity found no input that {oracle.name}({', '.join(oracle.signature.names)}) takes. Bring cases with "
-        "rparity capture, --data or --cases, and set any argument of one value with --option NAME=VALUE."
+        f"rparity found no input that {oracle.name}({', '.join(oracle.signature.names)}) takes. Bring "
+        "cases with rparity capture, --data or --cases, and set a single value with --option NAME=VALUE."
     )
 
 

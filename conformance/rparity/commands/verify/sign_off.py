@@ -22,8 +22,8 @@ from rparity_fixtures.errors import suggestion
 _OWN_ROWS_SHOWN = 10
 _NEAR_MISSES_SHOWN = 10
 _SHARING = (
-    "This pair needs cases that git ignores, so it will not replay in CI. To share them, commit the data file, "
-    "or run rparity capture with --output DIR and name that file under `cases`; then record again."
+    "This pair needs cases that git ignores, so it will not replay in CI. To share them, commit the data "
+    "file, or run rparity capture with --output DIR and name that file under `cases`; then record again."
 )
 
 
@@ -92,7 +92,8 @@ def _stale_acceptances(done: Verification) -> Iterator[str]:
         if id_ in causes and not causes[id_].acceptable:
             yield f"{id_} cannot be accepted, because it predicts no outcome. Fix it, or --skip its inputs."
         elif id_ not in causes and id_ not in gaps and not done.lacks_private_cases:
-            yield f"{id_} is accepted ({reason}), but no case shows it. Remove it.{suggestion(id_, [*causes, *gaps])}"
+            close = suggestion(id_, [*causes, *gaps])
+            yield f"{id_} is accepted ({reason}), but no case shows it. Remove it.{close}"
 
 
 def _own_failures(results: Sequence[Result], runtime: str) -> list[Block]:

@@ -32,7 +32,7 @@ class Trial:
         return list(tracked(self._port.answer(calls), "Calling the port", len(calls)))
 
     def choose_container(self, cases: Sequence[Case], stated: Container | None) -> Container:
-        """Settle what holds the port's vectors: as stated, else as annotated, else the first that it accepts."""
+        """Settle the port's containers: as stated, else as annotated, else the first that it accepts."""
         binding = self._binding
         binding.container = stated
         if chosen := stated or binding.annotated_container:
