@@ -1,0 +1,362 @@
+"""Under defaults, a wrong port is caught and a faithful one passes; and a pass needs evidence."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import rparity as api
+
+pytestmark = pytest.mark.needs("R")
+
+PRELUDE = """
+import numpy as np
+
+def vectors(*given):
+    arrays = [np.asarray(x, float).ravel() for x in given]
+    if len({len(x) for x in arrays}) > 1:
+        raise ValueError("lengths")
+    return arrays
+"""
+SAME = "stopifnot(length(obs) == length(sim))"
+
+
+def write(r_code, python):
+    Path("legacy.R").write_text(r_code)
+    Path("port.py").write_text(PRELUDE + python)
+
+
+def verify(rparity, more="", against="legacy.R:f"):
+    ran = rparity(f"verify port.py:f --against {against} --format json {more}")
+    [report] = json.loads(ran.output[ran.output.index('{"verdict"') :].splitlines()[0])["reports"]
+    return ran.status, report
+
+
+def gaps(report):
+    return [gap["id"] for gap in report["gaps"]]
+
+
+# The R function, a faithful port, and a change to that port which makes it wrong.
+FAULTS = {
+    "guarded-brier": (
+        "f <- function(y, p) { stopifnot(length(y) == length(p), y %in% 0:1); mean((y - p)^2) }",
+        "def f(y, p):\n    y, p = vectors(y, p)\n    if not np.isin(y, (0, 1)).all():\n"
+        "        raise ValueError\n    return np.mean(np.square(y - p))",
+        ("np.square", "np.abs"),
+    ),
+    "last-365": (
+        f"f <- function(obs, sim) {{ {SAME}; mean(tail(abs(obs - sim), 365)) }}",
+        "def f(obs, sim):\n    return np.abs(np.subtract(*vectors(obs, sim)))[-365:].mean()",
+        ("[-365:]", "[:365]"),
+    ),
+    "subsample": (
+        f"f <- function(obs, sim) {{ {SAME}; e <- abs(obs - sim); set.seed(1)\n"
+        "  if (length(e) > 1000) e <- e[sample.int(length(e), 1000)]\n  mean(e) }",
+        "from errmetrics.r import RNG\ndef f(obs, sim):\n    e = np.abs(np.subtract(*vectors(obs, sim)))\n"
+        "    if len(e) > 1000:\n        e = e[RNG(1).sample_int(len(e), 1000) - 1]\n    return e.mean()",
+        ("RNG(1).sample_int(len(e), 1000) - 1", "np.random.default_rng(1).choice(len(e), 1000, False)"),
+    ),
+    "pinball": (
+        f"f <- function(obs, sim, tau = 0.5) {{ {SAME}; e <- obs - sim; mean(pmax(tau * e, (tau - 1) * e)) }}",
+        "def f(obs, sim, tau=0.5):\n    e = np.subtract(*vectors(obs, sim))\n"
+        "    return np.maximum(tau * e, (tau - 1) * e).mean()",
+        ("vectors(obs, sim)", "vectors(sim, obs)"),
+    ),
+    "huber": (
+        f"f <- function(obs, sim, delta = 1.35) {{ {SAME}; e <- abs(obs - sim)\n"
+        "  mean(ifelse(e <= delta, e^2 / 2, delta * (e - delta / 2))) }",
+        "def f(obs, sim, delta=1.35):\n    e = np.abs(np.subtract(*vectors(obs, sim)))\n"
+        "    return np.where(e <= delta, e**2 / 2, delta * (e - delta / 2)).mean()",
+        ("delta * (e", "1.35 * (e"),
+    ),
+    "seasonal-lag": (
+        "f <- function(obs, season = 1) mean(abs(diff(obs, lag = season)))",
+        "def f(obs, season=1):\n    [x] = vectors(obs)\n    return np.abs(x[season:] - x[:-season]).mean()",
+        ("x[season:] - x[:-season]", "np.diff(x, n=season)"),
+    ),
+    "missing-weight": (
+        f"f <- function(obs, sim, w) {{ {SAME}; weighted.mean(abs(obs - sim), w, na.rm = TRUE) }}",
+        "def f(obs, sim, w):\n    obs, sim, w = vectors(obs, sim, w)\n    e = np.abs(obs - sim)\n"
+        "    kept = ~np.isnan(e)\n    e, w = e[kept], w[kept]\n    return (e * w)[w != 0].sum() / w.sum()",
+        ("~np.isnan(e)", "~np.isnan(e + w)"),
+    ),
+    "within-15-percent": (
+        f"f <- function(obs, sim) {{ {SAME}; mean(abs(obs - sim) / abs(obs) <= 0.15, na.rm = TRUE) }}",
+        "def f(obs, sim):\n    obs, sim = vectors(obs, sim)\n    e = np.abs(obs - sim) / np.abs(obs)\n"
+        "    return np.mean(e[~np.isnan(e)] <= 0.15)",
+        ("<= 0.15", "< 0.15"),
+    ),
+    "sentinel": (
+        f"f <- function(obs, sim) {{ {SAME}; obs[obs == -9999] <- NA; mean(abs(obs - sim), na.rm = TRUE) }}",
+        "def f(obs, sim):\n    obs, sim = vectors(obs, sim)\n    obs = np.where(obs == -9999, np.nan, obs)\n"
+        "    return np.nanmean(np.abs(obs - sim))",
+        ("np.where(obs == -9999, np.nan, obs)", "obs"),
+    ),
+    "rounded": (
+        f"f <- function(obs, sim) {{ {SAME}; round(mean(abs(obs - sim)), 2) }}",
+        "from errmetrics import r\ndef f(obs, sim):\n    mae = np.abs(np.subtract(*vectors(obs, sim))).mean()\n"
+        "    return r.base.round(mae, 2)",
+        ("r.base.round(mae, 2)", "np.floor(mae * 100 + 0.5) / 100 if mae * 8 % 1 == 0 else r.base.round(mae, 2)"),
+    ),
+    "seasonality-test": (
+        "f <- function(x, period = 4) {\n  if (anyNA(x) || length(x) < 3 * period || !is.finite(sd(x))) return(FALSE)\n"
+        "  r <- acf(x, lag.max = period, plot = FALSE)$acf[-1]\n"
+        "  isTRUE(abs(r[period]) > 1.645 * sqrt((1 + 2 * sum(r[-period]^2)) / length(x)))\n}",
+        "def f(x, period=4):\n    [x] = vectors(x)\n    if len(x) < 3 * period or not np.isfinite(x).all():\n"
+        "        return False\n    d = x - x.mean()\n"
+        "    r = np.array([(d[k:] * d[:-k]).sum() / (d * d).sum() for k in range(1, period + 1)])\n"
+        "    return abs(r[-1]) > 1.645 * np.sqrt((1 + 2 * (r[0] ** 2 + (r[1:-1] ** 2).sum())) / len(x))",
+        ("r[0] ** 2", "r[0]"),
+    ),
+    "factor-branch": (
+        f"f <- function(obs, sim) {{ {SAME}\n  if (is.factor(obs)) return(mean(obs != sim))\n"
+        "  mean(abs(obs - sim)) }",
+        "def f(obs, sim):\n    if hasattr(obs, 'codes'):\n"
+        "        return np.nan if min(*obs.codes, *sim.codes) < 0 else np.mean(obs != sim)\n"
+        "    return np.abs(np.subtract(*vectors(obs, sim))).mean()",
+        ("hasattr(obs, 'codes')", "False"),
+    ),
+    "three-vectors": (
+        f"f <- function(obs, sim, naive) {{ {SAME}; mean(abs(obs - sim)) / mean(abs(obs - naive), na.rm = TRUE) }}",
+        "def f(obs, sim, naive):\n    obs, sim, naive = vectors(obs, sim, naive)\n"
+        "    return np.abs(obs - sim).mean() / np.nanmean(np.abs(obs - naive))",
+        ("np.nanmean", "np.mean"),
+    ),
+    "choice": (
+        f'f <- function(obs, sim, by = c("mean", "max", "median")) {{ {SAME}; by <- match.arg(by)\n'
+        "  mean(abs(obs - sim)) / switch(by, mean = mean(abs(obs)), max = max(obs), median = median(obs)) }",
+        "def f(obs, sim, by='mean'):\n    obs, sim = vectors(obs, sim)\n"
+        "    scale = {'mean': np.abs(obs).mean(), 'max': obs.max(initial=-np.inf), 'median': np.median(obs)}\n"
+        "    return np.abs(obs - sim).mean() / scale[by]",
+        ("np.median(obs)", "np.mean(obs)"),
+    ),
+    "rating": (
+        f'LIMIT <- 0.35\ngrade <- function(e) if (is.na(e)) "none" else if (e < LIMIT) "good" else "poor"\n'
+        f"f <- function(obs, sim) {{ {SAME}; grade(sum(abs(obs - sim)) / sum(abs(obs))) }}",
+        "def f(obs, sim):\n    obs, sim = vectors(obs, sim)\n    e = np.abs(obs - sim).sum() / np.abs(obs).sum()\n"
+        "    return 'none' if np.isnan(e) else 'good' if e < 0.35 else 'poor'",
+        ("0.35", "0.351"),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_fault_put_into_a_faithful_port_is_caught_without_r(rparity, without_r, name):
+    r_code, faithful, (old, new) = FAULTS[name]
+    write(r_code, faithful)
+    status, live = verify(rparity, "--live")
+    assert status == 0, [(cause["id"], cause["sentence"]) for cause in live.get("causes", ())] or live
+    without_r()
+    assert verify(rparity)[1]["headline"] == live["headline"]
+    assert old in faithful
+    write(r_code, faithful.replace(old, new))
+    assert verify(rparity)[0] == 1
+
+
+def test_a_constant_that_only_the_port_has_is_tried(rparity):
+    port = "def f(obs, sim):\n    e = np.abs(np.subtract(*vectors(obs, sim)))\n    return np.where(e == 37.25, 0, e).mean()"
+    write(f"f <- function(obs, sim) {{ {SAME}; mean(abs(obs - sim)) }}", port)
+    assert verify(rparity, "--live")[0] == 1
+    assert verify(rparity, "--skip unequal-lengths", "Metrics::mae")[0] == 1
+
+
+def test_a_missing_weight_is_derived_from_the_users_own_data(rparity):
+    r_code, faithful, (old, new) = FAULTS["missing-weight"]
+    write(r_code, faithful.replace(old, new))
+    Path("d.csv").write_text("y,f,size\n1.5,2,1\n3,2.5,2\n4,7,3\n9,8,1\n")
+    status, report = verify(rparity, "--live --data d.csv --actual y --predicted f --column w=size --only derived")
+    assert status == 1
+    assert {result["group"] for result in report["results"] if result["status"] == "mismatch"} == {"variations of your data"}
+
+
+def test_fuzzing_takes_any_number_of_vectors(rparity):
+    r_code, faithful, _ = FAULTS["three-vectors"]
+    write(r_code, faithful)
+    status, report = verify(rparity, "--live --fuzz 100 --only clean")
+    assert status == 0
+    assert "from seed 0; nothing new" in report["fuzzing"]
+
+
+BUILT_IN = {
+    "batch-means": (
+        "Metrics::mse",
+        "def f(actual, predicted):\n    e = np.square(np.subtract(*vectors(actual, predicted)))\n"
+        "    return np.mean([e.mean()])",
+        ("[e.mean()]", "[e[i : i + 256].mean() for i in range(0, len(e), 256)]"),
+    ),
+    "sd": (
+        "stats::sd",
+        "def f(x, na_rm=False):\n    [x] = vectors(x)\n"
+        "    return np.nanstd(x, ddof=1) if na_rm else np.std(x, ddof=1)",
+        ("np.nanstd(x, ddof=1)", "np.nanstd(x)"),
+    ),
+    "clipped": (
+        "Metrics::logLoss",
+        "from errmetrics import r\ndef f(actual, predicted):\n    return r.metrics.logLoss(actual, predicted)",
+        ("(actual, predicted)\n", "(actual, np.where((0 < predicted) & (predicted < 1), np.clip(predicted, 1e-7, 1 - 1e-7), predicted))\n"),
+    ),
+    "lower-cased": (
+        "Metrics::accuracy",
+        "from errmetrics import r\ndef same(x): return x\n"
+        "def f(actual, predicted):\n    return r.metrics.accuracy(same(actual), same(predicted))",
+        ("return x", "return np.char.lower(x) if x.dtype.kind == 'U' else x"),
+    ),
+    "close-labels": (
+        "Metrics::accuracy",
+        "from errmetrics import r\ndef same(x): return x\n"
+        "def f(actual, predicted):\n    return r.metrics.accuracy(same(actual), same(predicted))",
+        ("return x", "return np.where(np.isclose(x, x.round()), x.round(), x) if x.dtype == float else x"),
+    ),
+}
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_built_in_reference_gets_options_long_vectors_and_close_values(rparity, without_r, name):
+    without_r()
+    against, faithful, (old, new) = BUILT_IN[name]
+    statuses = []
+    for port in (faithful + "\n", (faithful + "\n").replace(old, new)):
+        write("", port)
+        statuses.append(verify(rparity, "--skip unequal-lengths", against)[0])
+    assert statuses == [0, 1]
+
+
+def test_another_way_of_summing_is_no_mismatch(rparity):
+    write(
+        f"f <- function(obs, sim) {{ {SAME}; 100 * mean(obs - sim) }}",
+        "def f(obs, sim):\n    obs, sim = vectors(obs, sim)\n    return 100 * (obs.mean() - sim.mean())",
+    )
+    assert verify(rparity, "--live --skip infinite")[0] == 0
+    write("", "def f(obs, sim):\n    obs, sim = vectors(obs, sim)\n    return obs.mean() - sim.mean()")
+    assert verify(rparity, "--skip infinite unequal-lengths", "Metrics::bias")[0] == 0
+
+
+def test_a_last_bit_difference_at_an_edge_can_be_accepted(rparity):
+    write(
+        f"f <- function(obs, sim) {{ {SAME}; 1 - sum((obs - sim)^2) / sum((obs - mean(obs))^2) }}",
+        "def f(obs, sim):\n    obs, sim = vectors(obs, sim)\n"
+        "    return 1 - ((obs - sim) ** 2).sum() / ((obs - obs.mean()) ** 2).sum()",
+    )
+    status, report = verify(rparity, "--live")
+    assert (status, [cause["id"] for cause in report["causes"]]) == (1, ["last-bit"])
+    assert verify(rparity, "--accept last-bit=harmless")[0] == 0
+
+
+@pytest.mark.needs("polars")
+def test_none_is_missing():
+    def port(actual, predicted):
+        import polars as pl
+
+        return pl.Series(actual - predicted).pow(2).mean()
+
+    api.assert_parity(port, "Metrics::mse", only=["clean", "empty"], skip=["unequal-lengths"])
+
+
+MAE = "def f(obs, sim, mode=None):\n    return np.abs(np.subtract(*vectors(obs, sim))).mean()"
+
+
+@pytest.mark.parametrize(
+    ("body", "parameters", "port", "gap"),
+    [
+        ("NA_real_", "", "def f(obs, sim):\n    return vectors(obs, sim) and np.nan", "no-value-compared"),
+        ("7", "", "def f(obs, sim):\n    return vectors(obs, sim) and 7", "one-answer"),
+        ('stopifnot(mode == "a"); mean(abs(obs - sim))', ', mode = "a"', MAE, "not-varied:mode"),
+        ('if (Sys.Date() < "2000-01-01") 0 else mean(abs(obs - sim))', "", MAE, "branch-not-run:if-Sys.Date-2000-01-01"),
+    ],
+)
+def test_a_gap_in_the_evidence_is_status_2_until_it_is_accepted(rparity, body, parameters, port, gap):
+    write(f"f <- function(obs, sim{parameters}) {{\n  {SAME}\n  {body}\n}}", port)
+    status, report = verify(rparity, "--live")
+    assert (status, gaps(report)) == (2, [gap])
+    with pytest.raises(api.CouldNotCheck, match=re.escape(gap)):
+        api.verify("port.py:f", "legacy.R:f", live=True)
+    accepted = f"--accept '{gap}=known and meant'"
+    assert verify(rparity, f"--live {accepted}")[0] == 0
+    assert verify(rparity)[0] == 2
+    ran = rparity(f"verify port.py:f --against legacy.R:f {accepted}")
+    assert ran.status == 0
+    assert "known and meant" in ran.text
+
+
+def test_an_acceptance_of_a_gap_that_has_closed_fails(rparity):
+    write(f"f <- function(obs, sim) {{ {SAME}; mean(abs(obs - sim)) }}", MAE)
+    assert verify(rparity, "--live --accept one-answer=once")[0] == 1
+
+
+def test_what_a_narrowing_excludes_is_listed_and_does_not_block(rparity):
+    write(
+        f'f <- function(obs, sim, mode = "a") {{\n  {SAME}\n  if (anyNA(obs)) return(-1)\n'
+        '  if (mode == "b") return(-2)\n  mean(abs(obs - sim))\n}',
+        MAE,
+    )
+    status, report = verify(rparity, "--live --skip missing --option mode=a")
+    assert status == 0
+    assert [place.partition(",")[0] for place in report["not_run"]["reference"]] == ["legacy.R:3", "legacy.R:4"]
+    assert {"missing values", "mode other than a"} <= set(report["not_tested"])
+
+
+def test_dropped_calls_block_a_pass(rparity):
+    write(f"f <- function(obs, sim, how = mean) {{ {SAME}; how(abs(obs - sim)) }}", MAE)
+    Path("run.R").write_text('source("legacy.R"); f(c(1, 2), c(2, 5)); f(c(1, 2), c(2, 5), median)')
+    rparity("capture run.R --function f")
+    status, report = verify(rparity, "--live")
+    assert (status, gaps(report)) == (2, ["calls-dropped"])
+    assert verify(rparity, "--skip captured")[0] == 0
+
+
+def test_cases_without_a_value_are_counted_apart(rparity, without_r):
+    without_r()
+    Path("d.csv").write_text("g,y,f\n" + "".join(f"{g},{y},{y}.5\n" for g in "ab" for y in (1, 2, 4, 7)) + "a,NA,1\nb,NA,2\n")
+    command = "verify errmetrics.r.metrics:mse --against Metrics::mse --data d.csv --actual y --predicted f --by g"
+    assert "your data: all" not in rparity(command).output.splitlines()[0].replace("variations of your data", "")
+    ran = rparity(f"{command} --only data")
+    assert ran.status == 2
+    assert "no-value-compared" in ran.text
+
+
+def test_near_misses_that_no_case_tells_and_lines_that_did_not_run_are_listed(rparity):
+    port = MAE.replace("\n", "\n    if mode:\n        return 0\n")
+    write(f"f <- function(obs, sim) {{\n  {SAME}\n  mean(abs(obs - sim))\n}}", port)
+    status, report = verify(rparity, "--live")
+    [missed] = report["near_misses"]["not_caught"]
+    assert (status, missed["place"], missed["code"]) == (0, "legacy.R:3", "obs - sim")
+    assert report["near_misses"]["tried"] >= 10
+    assert report["not_run"]["port"] == ["port.py:11"]
+    assert "more than 100,037 values" in report["not_tested"]
+
+
+@pytest.mark.parametrize("deed", ['unlink("precious")', 'get(paste0("un", "link"))("precious")', 'cat(1, file = "precious")'])
+def test_made_up_options_and_near_misses_do_no_harm(rparity, deed):
+    write(f"f <- function(obs, sim, tidy = FALSE) {{ {SAME}; if (tidy) {deed}; mean(abs(obs - sim)) }}", MAE)
+    Path("precious").write_text("mine")
+    ran = rparity("verify port.py:f --against legacy.R:f --live")
+    assert Path("precious").read_text() == "mine"
+    assert "paste0" in deed or "no options were made up" in ran.text
+
+
+def test_a_near_miss_that_hangs_is_dropped(rparity):
+    write(
+        f"f <- function(obs, sim) {{ {SAME}; i <- 0; while (i < 3) i <- i + 1; i * mean(abs(obs - sim)) }}",
+        MAE.replace("return", "return 3 *"),
+    )
+    assert verify(rparity, "--live")[0] == 0
+
+
+def test_recording_twice_gives_the_same_bytes_and_few_of_them(rparity):
+    write(*FAULTS["huber"][:2])
+    recorded = []
+    for _ in range(2):
+        assert verify(rparity, "--live")[0] == 0
+        [path] = Path("parity").iterdir()
+        recorded.append(path.read_bytes())
+    assert recorded[0] == recorded[1]
+    assert len(recorded[0]) < 120_000
+
+
+def test_a_port_that_is_quadratic_is_spared_the_longest_vectors(rparity):
+    port = "import time\n" + MAE.replace("\n", "\n    end = time.thread_time() + np.size(obs) ** 2 * 2e-9\n    while time.thread_time() < end: pass\n")
+    write("", port)
+    status, report = verify(rparity, "--skip unequal-lengths", "Metrics::mae")
+    assert status == 0
+    assert "more than 10,037 values" in report["not_tested"]
