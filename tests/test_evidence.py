@@ -97,7 +97,10 @@ FAULTS = {
         f"f <- function(obs, sim) {{ {SAME}; round(mean(abs(obs - sim)), 2) }}",
         "from errmetrics import r\ndef f(obs, sim):\n    mae = np.abs(np.subtract(*vectors(obs, sim))).mean()\n"
         "    return r.base.round(mae, 2)",
-        ("r.base.round(mae, 2)", "np.floor(mae * 100 + 0.5) / 100 if mae * 8 % 1 == 0 else r.base.round(mae, 2)"),
+        (
+            "r.base.round(mae, 2)",
+            "np.floor(mae * 100 + 0.5) / 100 if mae * 8 % 1 == 0 else r.base.round(mae, 2)",
+        ),
     ),
     "seasonality-test": (
         "f <- function(x, period = 4) {\n  if (anyNA(x) || length(x) < 3 * period || !is.finite(sd(x))) return(FALSE)\n"
@@ -165,9 +168,13 @@ def test_a_missing_weight_is_derived_from_the_users_own_data(rparity):
     r_code, faithful, (old, new) = FAULTS["missing-weight"]
     write(r_code, faithful.replace(old, new))
     Path("d.csv").write_text("y,f,size\n1.5,2,1\n3,2.5,2\n4,7,3\n9,8,1\n")
-    status, report = verify(rparity, "--live --data d.csv --actual y --predicted f --column w=size --only derived")
+    status, report = verify(
+        rparity, "--live --data d.csv --actual y --predicted f --column w=size --only derived"
+    )
     assert status == 1
-    assert {result["group"] for result in report["results"] if result["status"] == "mismatch"} == {"variations of your data"}
+    assert {result["group"] for result in report["results"] if result["status"] == "mismatch"} == {
+        "variations of your data"
+    }
 
 
 def test_fuzzing_takes_any_number_of_vectors(rparity):
@@ -194,7 +201,10 @@ BUILT_IN = {
     "clipped": (
         "Metrics::logLoss",
         "from errmetrics import r\ndef f(actual, predicted):\n    return r.metrics.logLoss(actual, predicted)",
-        ("(actual, predicted)\n", "(actual, np.where((0 < predicted) & (predicted < 1), np.clip(predicted, 1e-7, 1 - 1e-7), predicted))\n"),
+        (
+            "(actual, predicted)\n",
+            "(actual, np.where((0 < predicted) & (predicted < 1), np.clip(predicted, 1e-7, 1 - 1e-7), predicted))\n",
+        ),
     ),
     "lower-cased": (
         "Metrics::accuracy",
@@ -262,7 +272,12 @@ MAE = "def f(obs, sim, mode=None):\n    return np.abs(np.subtract(*vectors(obs, 
         ("NA_real_", "", "def f(obs, sim):\n    return vectors(obs, sim) and np.nan", "no-value-compared"),
         ("7", "", "def f(obs, sim):\n    return vectors(obs, sim) and 7", "one-answer"),
         ('stopifnot(mode == "a"); mean(abs(obs - sim))', ', mode = "a"', MAE, "not-varied:mode"),
-        ('if (Sys.Date() < "2000-01-01") 0 else mean(abs(obs - sim))', "", MAE, "branch-not-run:if-Sys.Date-2000-01-01"),
+        (
+            'if (Sys.Date() < "2000-01-01") 0 else mean(abs(obs - sim))',
+            "",
+            MAE,
+            "branch-not-run:if-Sys.Date-2000-01-01",
+        ),
     ],
 )
 def test_a_gap_in_the_evidence_is_status_2_until_it_is_accepted(rparity, body, parameters, port, gap):
@@ -292,7 +307,10 @@ def test_what_a_narrowing_excludes_is_listed_and_does_not_block(rparity):
     )
     status, report = verify(rparity, "--live --skip missing --option mode=a")
     assert status == 0
-    assert [place.partition(",")[0] for place in report["not_run"]["reference"]] == ["legacy.R:3", "legacy.R:4"]
+    assert [place.partition(",")[0] for place in report["not_run"]["reference"]] == [
+        "legacy.R:3",
+        "legacy.R:4",
+    ]
     assert {"missing values", "mode other than a"} <= set(report["not_tested"])
 
 
@@ -307,9 +325,15 @@ def test_dropped_calls_block_a_pass(rparity):
 
 def test_cases_without_a_value_are_counted_apart(rparity, without_r):
     without_r()
-    Path("d.csv").write_text("g,y,f\n" + "".join(f"{g},{y},{y}.5\n" for g in "ab" for y in (1, 2, 4, 7)) + "a,NA,1\nb,NA,2\n")
-    command = "verify errmetrics.r.metrics:mse --against Metrics::mse --data d.csv --actual y --predicted f --by g"
-    assert "your data: all" not in rparity(command).output.splitlines()[0].replace("variations of your data", "")
+    Path("d.csv").write_text(
+        "g,y,f\n" + "".join(f"{g},{y},{y}.5\n" for g in "ab" for y in (1, 2, 4, 7)) + "a,NA,1\nb,NA,2\n"
+    )
+    command = (
+        "verify errmetrics.r.metrics:mse --against Metrics::mse --data d.csv --actual y --predicted f --by g"
+    )
+    assert "your data: all" not in rparity(command).output.splitlines()[0].replace(
+        "variations of your data", ""
+    )
     ran = rparity(f"{command} --only data")
     assert ran.status == 2
     assert "no-value-compared" in ran.text
@@ -326,7 +350,9 @@ def test_near_misses_that_no_case_tells_and_lines_that_did_not_run_are_listed(rp
     assert "more than 100,037 values" in report["not_tested"]
 
 
-@pytest.mark.parametrize("deed", ['unlink("precious")', 'get(paste0("un", "link"))("precious")', 'cat(1, file = "precious")'])
+@pytest.mark.parametrize(
+    "deed", ['unlink("precious")', 'get(paste0("un", "link"))("precious")', 'cat(1, file = "precious")']
+)
 def test_made_up_options_and_near_misses_do_no_harm(rparity, deed):
     write(f"f <- function(obs, sim, tidy = FALSE) {{ {SAME}; if (tidy) {deed}; mean(abs(obs - sim)) }}", MAE)
     Path("precious").write_text("mine")
@@ -355,7 +381,10 @@ def test_recording_twice_gives_the_same_bytes_and_few_of_them(rparity):
 
 
 def test_a_port_that_is_quadratic_is_spared_the_longest_vectors(rparity):
-    port = "import time\n" + MAE.replace("\n", "\n    end = time.thread_time() + np.size(obs) ** 2 * 2e-9\n    while time.thread_time() < end: pass\n")
+    port = "import time\n" + MAE.replace(
+        "\n",
+        "\n    end = time.thread_time() + np.size(obs) ** 2 * 2e-9\n    while time.thread_time() < end: pass\n",
+    )
     write("", port)
     status, report = verify(rparity, "--skip unequal-lengths", "Metrics::mae")
     assert status == 0

@@ -112,9 +112,15 @@ def kinds_of(case: Case) -> set[str]:
     return found
 
 
+def _is_labels(vector: RValue) -> bool:
+    return set(vector.values[:1000].tolist()) == {0, 1}
+
+
 def oddities(case: Case) -> set[str]:
-    """Return the tags for what makes a case an edge."""
+    """Return the tags for what makes a case an edge. Zeros do not, where they are one of two labels."""
     found = set(traits(case) & TAGS.keys())
+    if "zeros" in found and all(_is_labels(c) for c in case.columns if c.is_quantity and not c.values.all()):
+        found.remove("zeros")
     found |= {"constant" for vector in case.vectors if _is_constant(vector)}
     found |= {"last-bit" for vector in case.vectors if _hangs_on_last_bit(vector)}
     return found

@@ -121,12 +121,14 @@ def spare_draws(
                 if values and random.random() < 0.5
             }
         arguments = maker.draw(domain, f"{seed} {number}", count, options)
-        name = f"{domain.name}-draw-{number}"
+        name, tags = f"{domain.name}-draw-{number}", ("options",) if options else ()
         if number % 6 == 0 and (varied := list(variations(arguments, seed=number))):
             variation = random.choice(varied)
-            yield Candidate(f"{name}-{variation.name}", variation.arguments, variation.tags, spare=True)
+            yield Candidate(
+                f"{name}-{variation.name}", variation.arguments, (*tags, *variation.tags), spare=True
+            )
         else:
-            yield Candidate(name, arguments, spare=True)
+            yield Candidate(name, arguments, tags, spare=True)
 
 
 def _halves(maker: Maker) -> Iterator[Candidate]:

@@ -120,7 +120,7 @@ class Exploration:
         return [node for node in nodes if self.marks.has_run(node, every)]
 
     def _searches(self, variants: Sequence[Variant]) -> Iterator[list[Case]]:
-        """Yield the cases to try on each variant. A made-up case that R refuses counts only for a check."""
+        """Yield the cases to try on each variant. Made-up data that R refuses counts only for a check."""
         wanted = [
             case for case in self._ordered() if self.request.is_wanted(case) and case.size <= 300 * _LONG
         ]
@@ -132,7 +132,7 @@ class Exploration:
             if case in chosen or (self._has_value(case) and _HARSH.isdisjoint(case.tags))
         ]
         orders = {
-            "check": _spread(wanted, most),
+            "check": _spread([c for c in wanted if self._has_value(c) or "options" not in c.tags], most),
             "sought": _spread(fair, most),
             "other": _spread([case for case in fair if case in chosen], most),
         }

@@ -78,6 +78,8 @@ def _fit(laboratory: Laboratory, maker: Maker, clues: Clues, limit: float) -> Fi
                 if domain.kind == kind:
                     prober.probe(domain)
     variety = prober.variety
+    if sum(domain.kind == "factor" for domain in variety) > 1:  # It compares labels, and scores are none.
+        variety = {domain: count for domain, count in variety.items() if domain.name != "levels-and-scores"}
     if not variety:
         return Fit(maker, is_harmful=prober.is_harmful)
     ranked = sorted(variety, key=lambda domain: -min(variety[domain], 4))

@@ -18,6 +18,7 @@ from rparity.core.notation import option_text
 from rparity.core.progress import tracked
 from rparity.core.result import Result
 from rparity.core.to_python import fits_container
+from rparity.core.traits import traits
 from rparity.diagnosis.diagnosis import Diagnosis
 from rparity.diagnosis.hypothesis import Observation
 from rparity.diagnosis.output import finite
@@ -46,6 +47,7 @@ def _with_small_witness(finding: Finding, trial: Trial, diagnosis: Diagnosis) ->
             seen.case
             for seen in trial.observe(trial.oracle.answerable(cases))
             if bool(finite(seen.expected)) == bool(finite(witness.expected))
+            and ("empty" in traits(seen.case)) <= ("empty" in traits(witness.case))
             and (seen.expected.error is None) == (witness.expected.error is None)
             and trial.judge(seen, diagnosis, {}).causes == witness.causes
         }

@@ -124,6 +124,8 @@ class Trial:
 
 def is_refusal(seen: Observation) -> bool:
     """Tell whether the port declined an input that it need not take. That is listed, and is no mismatch."""
+    if "optional" in seen.case.tags and seen.expected.error is not None and not seen.got.fault:
+        return True  # Nor need it refuse such input as R does.
     if seen.got.error is None or seen.expected.error is not None:
         return False
     return seen.got is TOO_LONG or (
