@@ -42,6 +42,8 @@ SCRIPTS = {
     "a masked operator": "`-` <- function(a, b) 5; f <- function(x) x - 1",
     "<<- in a helper": "K <- 1; setup <- function() K <<- 6; main <- function() setup(); main()\n" + USES_K,
     "<<- in lapply": "K <- 1; invisible(lapply(1:3, function(i) K <<- K + i))\n" + USES_K,
+    "<<- by a computed name": "K <- 1; go <- function() K <<- 3; get(tolower('GO'))()\n" + USES_K,
+    "a draw before a seed": "set.seed(3); runif(1); K <- { k <- sample(99, 1); set.seed(1); k }\n" + USES_K,
     "<<- in a list": "K <- 1; steps <- list(go = function() K <<- 3); steps$go()\n" + USES_K,
     "<<- in a method": "K <- 1; print.a <- function(x) K <<- 3; print(structure(1, class = 'a'))\n" + USES_K,
     "local": "K <- 1; local({ K <- 2 }); local({ y <- 4; K <<- K + y })\n" + USES_K,
@@ -67,6 +69,8 @@ SCRIPTS = {
     "ls": "m_a <- 1; m_b <- 2\n"
     "f <- function(x) sum(unlist(mget(ls(.GlobalEnv, pattern = '^m_'), .GlobalEnv)))",
     "a formula in text": "k <- c(1, 5); f <- function(x) model.frame(as.formula('~ k'))[[1]][[x]]",
+    "a column named like a global": "f <- function(x) with(list(fit = 3), fit)",
+    "a global among columns": "k <- sqrt(9); K <- 2; f <- function(x) with(list(fit = 3), fit * k * K)",
     "S3": "f <- function(x) UseMethod('f'); f.default <- function(x) 1; f.numeric <- function(x) 2",
     "S3 for base R": "mean.numeric <- function(x, ...) 9; f <- function(x) sapply(list(x), base::mean)",
     "S3, class computed": "length.a2 <- function(x) 9L\n"

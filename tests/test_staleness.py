@@ -262,3 +262,21 @@ def test_a_header_of_format_1_is_judged_by_whole_files():
     for name, said in [("local.R", "local.R"), ("R/b.R", "R"), ("s.R", "s.R")]:
         write({name: "f <- sqrt # A comment.\n"})
         assert stale(header) == f"{said} has changed"
+
+
+@needs_r
+def test_a_replay_says_what_has_changed(rparity, without_r):
+    command = "verify errmetrics.r.metrics:mae --against s.R:f"
+    script = (
+        "gap <- function(a, b) abs(a - b)\nf <- function(actual, predicted) mean(gap(actual, predicted))\n"
+    )
+    write(script + "write.csv(f(1, 2), 'scores.csv')")
+    assert rparity(f"{command} --live").status == 0
+    assert not Path("scores.csv").exists()
+    without_r()
+    write(f"# The score.\n{script}")
+    assert rparity(command).status == 0
+    write(script.replace("abs", "sqrt"))
+    ran = rparity(command)
+    assert ran.status == 2
+    assert "the function `gap` in s.R has changed" in ran.text

@@ -40,6 +40,7 @@ class Dependencies(_Stored, frozen=True):
     folder: str  # From the project's root.
     script: str = ""
     code: dict[str, str] = {}
+    texts: dict[str, str] = {}  # Whole R files. While these are the same, none need be read as code.
     facts: Facts = Facts()
     profile: str = ""
     files: dict[str, str] = {}

@@ -68,7 +68,7 @@ def r_environment(home: Path, scratch: str, renviron: Path | None) -> dict[str, 
         "R_ENABLE_JIT": "0",  # Compiling short functions would cost more than it saves.
         "PATH": f"{program.parent}{os.pathsep}{os.environ.get('PATH', '')}",
         "TMPDIR": scratch,
-        "LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
+        "LC_ALL": "en_US.UTF-8" if sys.platform in ("darwin", "win32") else "C.UTF-8",
         "LANGUAGE": "en",
         "NO_COLOR": "1",
         "RENV_CONFIG_SYNCHRONIZED_CHECK": "FALSE",  # It reads every file of the project, to print advice.

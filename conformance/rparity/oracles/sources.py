@@ -73,6 +73,7 @@ def _dependencies(session: RSession, root: Path) -> Dependencies:
         folder=path_in_project(folder, root),
         script=needs.script if needs else "",
         code=needs.digests() if needs else {},
+        texts={name: files.content_digest(folder / name) for name in needs.program.files} if needs else {},
         facts=facts,
         profile=relative(profile, folder) if profile else "",
         files={name: files.file_digest(name, folder) for name in read},
@@ -125,6 +126,9 @@ def _change_in_code(uses: Dependencies, name: str, folder: Path) -> str | None:
             sourced[listing.sourced_by] = files.sourced_now(
                 listing, folder, sourced.get(listing.sourced_by, ())
             )
+    is_same_text = all(files.content_digest(folder / file) == digest for file, digest in uses.texts.items())
+    if is_same_text and sourced == uses.facts.sourced:
+        return None
     try:
         needs = Needs(uses.script, name, folder, replace(uses.facts, sourced=sourced), uses.profile)
         needs.refuse_if_written(uses.files)

@@ -39,7 +39,7 @@ changed_entries <- function(before, after) {
 
 keep_settings_since <- function(before) {
   now <- current_settings()
-  if (!identical(now$seed, before$seed)) watch$seed <- now$seed
+  if (!is.null(watch$seed) && !identical(now$seed, before$seed)) watch$seed <- now$seed
   if (is.null(watch$fresh)) return()
   for (kind in c("options", "variables")) {
     changed <- changed_entries(before[[kind]], now[[kind]])
@@ -58,7 +58,7 @@ start_afresh <- function(folder) {
     ))
     return(character())
   }
-  closeAllConnections()
+  for (level in seq_len(sink.number())) sink()
   grDevices::graphics.off()
   for (name in search()[!search() %in% fresh$search]) detach(name, character.only = TRUE, force = TRUE)
   options(changed_entries(as.list(.Options), fresh$options))
@@ -146,6 +146,14 @@ read_script <- function(path, encoding) {
   parse(text = lines, srcfile = srcfilecopy(path, lines, isFile = TRUE), keep.source = TRUE)
 }
 
+# Notes a statement that has drawn random numbers from the state in which it found the generator.
+note_draws <- function() {
+  if (!is.null(watch$seed) && !identical(watch$seed, globalenv()$.Random.seed)) {
+    note("random", paste(watch$place, collapse = "\n"))
+  }
+  watch$seed <- NULL
+}
+
 # `plan$files` has, for each file, its `path` and `steps`; loading.py says what a step holds.
 run_file <- function(plan, number, encoding = "UTF-8-BOM") {
   file <- plan$files[[number]]
@@ -161,7 +169,7 @@ run_file <- function(plan, number, encoding = "UTF-8-BOM") {
     for (name in step$writes) if (step$run) note_alterable(name) else set_trap(name)
     for (package in step$attach) attach_for_skipped(package, if (!package %in% plan$libraries) unlist(plan$names))
     for (package in step$load) requireNamespace(package, quietly = TRUE)
-    if (!identical(watch$seed, globalenv()$.Random.seed)) note("random", paste(number, index, sep = "\n"))
+    note_draws()
     watch$seed <- globalenv()$.Random.seed
   }
   watch$place <- caller
@@ -229,7 +237,7 @@ load_script <- function(plan) {
     character()
   }, error = conditionMessage)
   watch$loading <- FALSE
-  note_alterable()
+  note_alterable(setdiff(ls(globalenv(), all.names = TRUE), plan$delays))
   list(sourced = watch$sourced, error = error, place = as.double(watch$place), refused = as.character(watch$refused))
 }
 

@@ -101,9 +101,10 @@ note_listed <- function(folders, pattern, recursive) {
 }
 
 note_variables <- function(names, call, caller) {
-  if (!is_watched()) return()
   is_users <- is_users_frame(caller) || is.function(call[[1]]) || !"Sys.getenv" %in% all.names(call[[1]])
-  note(if (is_users) "variables" else "packages_variables", if (is.null(names)) "*" else as.character(names))
+  kind <- if (is_users) "variables" else "packages_variables"
+  names <- if (is.null(names)) "*" else as.character(names)
+  if (!all(names %in% watch$noted[[kind]]) && is_watched()) note(kind, names)
 }
 
 # What a package does as it starts is its own affair, and what it sets then must outlast `start_afresh`.
@@ -167,6 +168,7 @@ start_guarding <- function() {
     file.append = file1, file.symlink = to, file.link = to, dir.create = path[!dir.exists(path)], Sys.chmod = paths
   )
   for (name in names(paths)) prefix_with(name, bquote(if (.(watch)$loading) .(refuse_writing)(.(paths[[name]]))))
+  prefix_with("set.seed", bquote(if (.(watch)$loading) .(note_draws)()))
   prefix_with("open.connection", bquote(if (grepl("^[wa]", open)) .(refuse_writing_to)(con)))
   for (name in c("writeLines", "writeBin")) prefix_with(name, bquote(.(refuse_writing_to)(con)))
   for (name in c("cat", "dput", "saveRDS")) prefix_with(name, bquote(if (.(watch)$loading) .(refuse_writing_to)(file)))

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from rparity_reference.scripts import vocabulary as known
 from rparity_reference.scripts.program import Statement
-from rparity_reference.scripts.uses import Uses
+from rparity_reference.scripts.uses import ANY_FUNCTION, ANY_NAME, Uses
 
 FOLDER = (
     "<working folder>"  # It is followed like a variable: `setwd` assigns it, and readers of files use it.
@@ -28,6 +28,12 @@ class Effects:
             for name in statement.now.writes:
                 self.definitions[name].append(statement)
         self.functions = {name for item in statements if item.is_function for name in item.assigns}
+        self.constants = {
+            name for name, items in self.definitions.items() if all(item.is_constant for item in items)
+        }
+        self._callable = self.functions | {
+            name for item in statements if item.later.reads for name in item.now.writes
+        }
         self._methods: defaultdict[str, set[str]] = defaultdict(set)
         for name in self.functions:
             for generic, _ in generics_and_classes(name):
@@ -47,18 +53,29 @@ class Effects:
             followed |= new
             for callee in new:
                 total.add(callee.later)
-                total.calls |= callee.now.reads  # A function may have been made from any of these.
+                total.calls |= (
+                    callee.now.reads | callee.now.columns
+                )  # A function may have been made from any of these.
         return total
 
     def _callees(self, uses: Uses) -> set[Statement]:
         methods = {method for name in uses.calls & self._methods.keys() for method in self._methods[name]}
-        names = uses.calls | methods | self.functions & (uses.reads | uses.strings)
+        if self.computes_names(uses):
+            uses.calls |= self._callable
+        names = uses.calls | methods | self.functions & (uses.reads | uses.columns | uses.strings)
         return {
             statement
             for name in names & self.definitions.keys()
             for statement in self.definitions[name]
             if statement.is_function or name in uses.calls
         }
+
+    def computes_names(self, uses: Uses) -> str | None:
+        """Return ANY_NAME or ANY_FUNCTION, if code looks up names that it does not spell."""
+        variables = uses.looks_up & self.definitions.keys() - self.functions
+        if ANY_NAME in uses.looks_up or variables or uses.calls & known.MAKES_CODE:
+            return ANY_NAME
+        return ANY_FUNCTION if ANY_FUNCTION in uses.looks_up else None
 
     def writes(self, statement: Statement) -> Set[str]:
         reached = self[statement]
@@ -94,7 +111,7 @@ class Effects:
         takers = {taker for taker, name in reached.passes if name in shared}
         is_kept = any(name in shared and taker in ("<-", "list") for taker, name in statement.now.passes)
         return is_kept or (
-            reached.changes_a_local and bool(takers & {"<-", *self.functions, *known.CALLS_AN_ARGUMENT})
+            reached.changes_a_local and bool(takers & {"", "<-", *self.functions, *known.CALLS_AN_ARGUMENT})
         )
 
     def files_written(self, statement: Statement) -> set[str]:

@@ -27,7 +27,8 @@ def _step(needs: Needs, statement: Statement, numbers: Mapping[str, int]) -> dic
     writes = sorted(needs.effects.writes(statement) - {""})
     if statement in needs.needed:
         sources = [numbers[file] for file in needs.program.children.get(statement, ())]
-        return {"run": True, "writes": writes, "sources": sources}
+        at_once = [name for name in writes if name not in needs.uses.delays]
+        return {"run": True, "writes": at_once, "sources": sources}
     attach, load = needs.packages_of(statement)
     return {"run": False, "writes": writes, "attach": attach, "load": load}
 
@@ -43,7 +44,8 @@ def _plan(needs: Needs, folder: Path) -> dict[str, object]:
             }
             for file, statements in files.items()
         ],
-        "names": sorted(needs.uses.reads - needs.effects.definitions.keys()),
+        "names": sorted((needs.uses.reads | needs.uses.columns) - needs.effects.definitions.keys()),
+        "delays": sorted(needs.uses.delays),
         "libraries": sorted(needs.uses.libraries),
         "writers": sorted(filter(known.is_package_writer, needs.uses.calls)),
     }
@@ -117,9 +119,7 @@ class Script:
             _with(facts.looked_up, self._seen["looked_up"]),
             _with(facts.shared, self._seen["shared"]),
             _with(facts.stateful, self._seen["stateful"]),
-            _with(
-                facts.random, (item.key for item in drawers if "set.seed" not in needs.effects[item].calls)
-            ),
+            _with(facts.random, (statement.key for statement in drawers)),
         )
 
     def _require_success(self, ask: Ask, result: Mapping[str, RValue]) -> None:

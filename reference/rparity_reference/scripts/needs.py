@@ -10,7 +10,7 @@ from rparity_reference.dependencies import Facts
 from rparity_reference.scripts import vocabulary as known
 from rparity_reference.scripts.effects import FOLDER, Effects, generics_and_classes
 from rparity_reference.scripts.program import Program, Statement, read_statements
-from rparity_reference.scripts.uses import ANY_FUNCTION, ANY_NAME, Uses, name_called
+from rparity_reference.scripts.uses import ANY_NAME, Uses, name_called
 
 ORDER, NAMES = "<order>", "<names>"
 
@@ -105,7 +105,9 @@ class Needs:
             self._waiting += [(position, self._end) for position in self.positions[statement]]
 
     def _names_in(self, uses: Uses) -> set[str]:
-        names = uses.reads | uses.strings & self.effects.functions
+        """Return the globals to load. R reports any other that turns out to be used."""
+        names = uses.reads | (uses.strings | uses.columns) & self.effects.functions
+        names |= uses.columns & self.effects.constants
         if FOLDER in self._writers and any(map(known.USES_THE_FOLDER.fullmatch, uses.calls)):
             names.add(FOLDER)
         return names
@@ -148,8 +150,12 @@ class Needs:
             if statement.assigns & {self.name, *self.uses.calls}:
                 self._mind_lazy_arguments(statement)
         for statement in self.statements:
-            computes_a_name = any(self.effects[statement].prefixes) and self.looks_up == ANY_NAME
-            if computes_a_name or self.effects.may_change(statement, self._shared, self._stateful):
+            reached = self.effects[statement]
+            computes_a_name = any(reached.prefixes) and self.looks_up == ANY_NAME
+            forces = self.uses.delays and (
+                self.uses.delays & (reached.reads | reached.columns) or self.effects.computes_names(reached)
+            )
+            if computes_a_name or forces or self.effects.may_change(statement, self._shared, self._stateful):
                 self._include(statement)
 
     def _mind_lazy_arguments(self, statement: Statement) -> None:
@@ -165,15 +171,14 @@ class Needs:
         seeds = [
             place for place, item in enumerate(self.statements) if "set.seed" in self.effects[item].calls
         ]
-        if "set.seed" not in self.uses.calls and any(map(known.DRAWS.fullmatch, self.uses.calls)):
-            for position in seeds[-1:]:
-                if name_called(self.statements[position].node) == "set.seed":
-                    self._include(self.statements[position])
-        for statement in self.statements if self.facts.random else ():
+        sure = [place for place in seeds if name_called(self.statements[place].node) == "set.seed"]
+        if sure and "set.seed" not in self.uses.calls and any(map(known.DRAWS.fullmatch, self.uses.calls)):
+            self._include(self.statements[sure[-1]])
+        for statement in self.statements if self.facts.random and seeds else ():
             if statement in self.needed and statement.key in self.facts.random:
-                end = self.positions[statement][-1]
-                if earlier := [position for position in seeds if position <= end]:
-                    self._add_draws_between(self.statements[earlier[-1] : end], statement)
+                for end in self.positions[statement]:
+                    start = max((place for place in sure if place < end), default=seeds[0])
+                    self._add_draws_between(self.statements[start:end], statement)
 
     def _add_draws_between(self, between: Sequence[Statement], drawer: Statement) -> None:
         for statement in between:
@@ -189,11 +194,7 @@ class Needs:
     @property
     def looks_up(self) -> str | None:
         """ANY_NAME or ANY_FUNCTION, if the needed code computes the names that it looks up."""
-        uses = self.uses
-        variables = uses.looks_up & self.effects.definitions.keys() - self.effects.functions
-        if ANY_NAME in uses.looks_up or variables or known.SEES_ANY_NAME & (uses.reads | uses.calls):
-            return ANY_NAME
-        return ANY_FUNCTION if ANY_FUNCTION in uses.looks_up else None
+        return ANY_NAME if known.SEES_ANY_NAME & self.uses.reads else self.effects.computes_names(self.uses)
 
     def skipped(self) -> list[Statement]:
         return [statement for statement in self.positions if statement not in self.needed]
@@ -237,10 +238,11 @@ class Needs:
 
     def _names_within_reach(self) -> Iterable[str]:
         """Return the names that were not needed, but would have been if a call had asked for them."""
-        if self.looks_up:
-            return self._writers if self.looks_up == ANY_NAME else self.effects.functions
-        return [
+        if self.looks_up == ANY_NAME:
+            return self._writers
+        functions = {
             name
             for name in self.effects.functions
-            if any(generic in self.uses.calls for generic, _ in generics_and_classes(name))
-        ]
+            if self.looks_up or any(generic in self.uses.calls for generic, _ in generics_and_classes(name))
+        }
+        return functions | set(filter(self._writers_of, self.uses.columns))

@@ -9,6 +9,7 @@ from pathlib import Path
 from rparity_fixtures import CouldNotCheck
 from rparity_reference.scripts.syntax import Call, Function, Node, NotR, Symbol, Text, digest, parse
 from rparity_reference.scripts.uses import CHANGES_FOLDER, Names, Uses, name_called, read_uses
+from rparity_reference.scripts.vocabulary import is_operator
 
 
 @dataclass(eq=False)
@@ -45,6 +46,11 @@ class Statement:
                 return False
             node = node.arguments[1]
         return isinstance(node, Function) and bool(self.assigns)
+
+    @property
+    def is_constant(self) -> bool:
+        """Whether it only names a value that is written out, such as `c(1, 2)`."""
+        return all(name == "c" or is_operator(name) for name in self.now.reads)
 
     @property
     def clears_workspace(self) -> bool:

@@ -256,6 +256,8 @@ class _Parser:
             return Call(Symbol(left.value) if isinstance(left, Text) else left, arguments, names)
         if opener == "[[":
             self._expect("]")
+        if not arguments:  # R reads `x[]` as having one argument that is left out.
+            return call(opener, left, ABSENT)
         return Call(Symbol(opener), (left, *arguments), ("", *names))
 
     def _arguments(

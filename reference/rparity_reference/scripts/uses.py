@@ -22,6 +22,7 @@ _PARTS = ("$", "@", "[[", "[")
 @dataclass
 class Uses:
     reads: set[str] = field(default_factory=set)  # Names that are not local, of functions too.
+    columns: set[str] = field(default_factory=set)  # Names that are globals only if no column has them.
     calls: set[str] = field(default_factory=set)  # Also those after `::`, and those handed to `lapply`.
     bare_calls: set[str] = field(default_factory=set)  # Those made for their effect, not their value.
     strings: set[str] = field(default_factory=set)
@@ -35,6 +36,7 @@ class Uses:
     )  # A function, or "<-", and a global that it gets.
     outputs: set[str] = field(default_factory=set)  # The strings and names that say where it writes files.
     looks_up: set[str] = field(default_factory=set)  # Globals that may hold a name, or one of the ANY_ below.
+    delays: set[str] = field(default_factory=set)  # Globals whose code runs when they are read.
     changes_a_local: bool = False
     sets_up: bool = False
     sets_an_option: bool = False  # To a constant. Any other value counts as `sets_up`.
@@ -104,6 +106,7 @@ class _Reader:
         """`later` gets the uses of the functions inside. `enclosing` is None at the top level."""
         self._uses, self._later = uses, later
         self._is_top, self._enclosing = enclosing is None, enclosing or frozenset()
+        self._names_read = uses.reads
 
     def statement(self, node: Node, bound: Names) -> Names:
         inner = node
@@ -119,7 +122,7 @@ class _Reader:
     def read(self, node: Node, bound: Names) -> Names:
         if isinstance(node, Symbol):
             if node.name not in bound:
-                self._uses.reads.add(node.name)
+                self._names_read.add(node.name)
         elif isinstance(node, Call):
             return self._call(node, bound)
         elif isinstance(node, Text):
@@ -206,10 +209,14 @@ class _Reader:
         elif owner := _owner(node.head):  # A method, as in `model$update(2)`.
             uses.calls.add(owner)
             uses.changes_a_local |= owner in bound
+        outer = self._names_read
+        if name in known.SEES_COLUMNS:
+            self._names_read = uses.columns
         for argument in node.arguments:
             self.read(argument, bound)
             if (owner := _owner(argument)) and owner not in bound:
                 uses.passes.add((name, owner))
+        self._names_read = outer
         self._note_names(name, node, bound)
         self._note_effects(name, node, bound)
 
@@ -254,6 +261,7 @@ class _Reader:
             match _argument(node, "what" if name == "do.call" else "x", 0):
                 case Text(word):
                     uses.reads.add(word)
+                    uses.passes.add(("<-", word))
                 case Symbol(word) if word not in bound:
                     uses.looks_up.add(word)
                 case Function() | Call(Symbol("::" | ":::")):
@@ -282,6 +290,9 @@ class _Reader:
         match _argument(node, "x", 0):
             case Text(name):
                 self._uses.writes.add(name)
+                if name_called(node) == "delayedAssign":
+                    self._uses.delays.add(name)
+                    self._frame(self._later, node.arguments, bound)
             case Call(Symbol("paste" | "paste0"), (Text(prefix), *_)):
                 self._uses.prefixes.add(prefix)
             case _:

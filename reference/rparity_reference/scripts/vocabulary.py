@@ -14,8 +14,15 @@ CALLS_AN_ARGUMENT = _names(
     "Vectorize map map2 imap pmap walk walk2 iwalk pwalk map_dbl map_df map_dfr exec %>%"
 )
 LOOKS_UP_A_NAME = _names("get get0 mget exists dynGet do.call match.fun")
-SEES_ANY_NAME = _names("ls objects parse str2lang str2expression as.name as.symbol .GlobalEnv globalenv")
+MAKES_CODE = _names("parse str2lang str2expression as.name as.symbol")
+SEES_ANY_NAME = _names("ls objects .GlobalEnv globalenv")
 WORKSPACE = _names(".GlobalEnv globalenv")
+
+# In the arguments of these, a name is more likely a column than a global.
+SEES_COLUMNS = _names(
+    "~ with within subset transform mutate transmute summarise summarize reframe filter select arrange "
+    "group_by count pull distinct rename aes"
+)
 
 # At the top level, these can define any name. The second kind can from inside a function too.
 DEFINES_ANY_NAME = _names("load list2env eval evalq")
