@@ -184,29 +184,6 @@ def write(files):
 
 
 @pytest.mark.parametrize(
-    ("prelude", "change"),
-    [
-        ('for (f in list.files("R", full.names = TRUE)) source(f)', {"R/z.R": "K <- 100"}),
-        ('for (f in Sys.glob("R/*.R")) source(f)', {"R/z.R": "K <- 100"}),
-        ('K <- 1; if (file.exists("local.R")) source("local.R")', {"local.R": "K <- 100"}),
-        ('.libPaths("R"); source("R/k.R")', {"R/k.R": "K <- 100"}),
-        ('source("link/k.R")', {}),
-        ('readRenviron("k.env"); K <- as.numeric(Sys.getenv("K"))', {"k.env": "K=100\n"}),
-    ],
-)
-def test_a_replay_notices_whatever_decides_the_code_that_r_runs(rparity, prelude, change):
-    write(
-        {"constants.R": f"{prelude}\nSCALE <- K", "R/k.R": "K <- 1", "R2/k.R": "K <- 100", "k.env": "K=1\n"}
-    )
-    Path("link").symlink_to("R")
-    assert [rparity(ERR + mode).status for mode in (" --live", "")] == [0, 0]
-    write(change)
-    Path("link").unlink()
-    Path("link").symlink_to("R2")
-    assert rparity(ERR).status == 2
-
-
-@pytest.mark.parametrize(
     ("result", "shaped"),
     [
         ("cbind(lo = 1, hi = 2)", lambda named: named),

@@ -139,6 +139,12 @@ SOURCES_A_FOLDER = "for (file in list.files('R', full.names = TRUE)) source(file
             {"R/j.R": "print(e)"},
             {"R/j.R": "d <- e; d$k <- 2"},
         ),
+        (
+            "J <- 1; K <- J; source('R/unused.R'); f <- function(x) K * get(LETTERS[10])",
+            {},
+            {"R/unused.R": "J <- 2"},
+        ),
+        ("source('R/j.R'); f <- function(x) with(list(), J)", {}, {"R/j.R": "J <- 1; J <- sqrt(4)"}),
         ("set.seed(1); source('R/j.R'); K <- runif(1)", {"R/j.R": "J <- 2"}, {"R/j.R": "J <- rnorm(1)"}),
         ("source('R/j.R'); K <- read.csv('k.csv')$k", {}, {"R/j.R": "write.csv(list(k = 2), 'k.csv')"}),
         ("K <- 1", {".Renviron": "A_TOKEN=1\n"}, {".Rprofile": "mean <- sum\n"}),

@@ -14,6 +14,7 @@ class Facts(_Stored, frozen=True):
     looked_up: tuple[str, ...] = ()  # Names that were used, though the code does not spell them.
     shared: tuple[str, ...] = ()  # Globals that can be altered in place, such as environments.
     stateful: tuple[str, ...] = ()  # Globals that may be altered by calling them, or a function in them.
+    closures: tuple[str, ...] = ()  # Globals that hold a function which another function made.
     random: tuple[str, ...] = ()  # Statements that drew random numbers.
 
 

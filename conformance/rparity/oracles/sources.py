@@ -148,7 +148,7 @@ def _describe(label: str, needs: Needs, uses: Dependencies) -> str:
     if label == ORDER:
         return f"the order of the statements that {needs.name} needs has changed"
     if label == NAMES:
-        return f"a name that {needs.name} may look up has been defined or removed"
+        return f"a name that {needs.name} may look up has been assigned anew or removed"
     file, _, name = label.rpartition(":")
     if not name:
         return f"the set-up in {file}, such as its packages or options, has changed"

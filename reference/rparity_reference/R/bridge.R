@@ -16,6 +16,14 @@ respond <- function(bytes) {
   readBin(c(bytes, raw(3)), "integer", (length(bytes) + 3) %/% 4) # rpy2 has no view of a raw vector.
 }
 
+rebind <- function(name, value, env) {
+  if (bindingIsLocked(name, env)) {
+    unlockBinding(name, env)
+    on.exit(lockBinding(name, env))
+  }
+  assign(name, value, env)
+}
+
 use_library <- function(folder) .libPaths(c(folder, .libPaths()))
 
 runtime <- function() c(paste0("R ", R.version$major, ".", R.version$minor), R.version$platform)

@@ -1,4 +1,4 @@
-# Notes the files, variables and packages that a user's code uses, and stops it from writing while it is loaded.
+# Notes the files, variables and packages that a user's code uses.
 
 watch <- new.env()
 watch$paused <- 0
@@ -7,14 +7,6 @@ watch$news <- watch$noted <- list()
 
 # These ask about the machine, and may read its files or run its programs to do so.
 ABOUT_THE_MACHINE <- c("Sys.timezone", "OlsonNames", "Sys.which", "sessionInfo", "detectCores", "installed.packages")
-
-rebind <- function(name, value, env) {
-  if (bindingIsLocked(name, env)) {
-    unlockBinding(name, env)
-    on.exit(lockBinding(name, env))
-  }
-  assign(name, value, env)
-}
 
 # Makes a package's function evaluate `first` before its body. trace() does the same, at many times the cost.
 prefix_with <- function(name, first, package = "base") {
@@ -37,7 +29,8 @@ unwatched <- function(code) {
 # Whether a user's code is what runs now, as against rparity's own or a package's start-up.
 is_watched <- function() {
   if (watch$paused > 0) return(FALSE)
-  callers <- unlist(lapply(sys.calls(), function(call) if (!is.function(call[[1]])) all.names(call[[1]], max.names = 3)))
+  named <- function(call) if (!is.function(call[[1]])) all.names(call[[1]], max.names = 3)
+  callers <- unlist(lapply(sys.calls(), named))
   (watch$loading || isTRUE(watch$in_profile) || "call_each" %in% callers) && !any(callers %in% ABOUT_THE_MACHINE)
 }
 
@@ -68,7 +61,7 @@ is_inside <- function(paths, folders) {
 # The whole paths of those among `paths` that are neither R's own nor a package's.
 users_paths <- function(paths) {
   if (!is.character(paths) || !is_watched()) return(character())
-  paths <- paths[!is.na(paths) & nzchar(paths) & nchar(paths, "bytes") < 1000 & !grepl("://|\n", paths, useBytes = TRUE)]
+  paths <- paths[!is.na(paths) & nchar(paths, "bytes") %in% 1:1000 & !grepl("://|\n", paths, useBytes = TRUE)]
   if (!length(paths)) return(character())
   if (isTRUE(watch$folder_is_unset) && !all(is_absolute(paths))) want_name(FOLDER)
   unwatched({
@@ -141,54 +134,4 @@ start_watching <- function(package = character()) {
   )
   for (name in names(firsts)) prefix_with(name, firsts[[name]])
   for (name in c("loadNamespace", "attachNamespace")) watch_package_start(name)
-}
-
-# The script may catch the error, so the loader looks at `refused` too.
-refuse <- function(deed) {
-  if (watch$loading && is_watched()) stop(watch$refused <- deed, call. = FALSE)
-}
-
-refuse_writing <- function(paths) {
-  if (watch$loading && length(users_paths(paths))) refuse(paste("change", paths[[1]]))
-}
-
-refuse_writing_to <- function(connection) {
-  if (watch$loading && inherits(connection, c("file", "gzfile", "bzfile", "xzfile")) && !isOpen(connection)) {
-    refuse_writing(summary(connection)$description)
-  }
-}
-
-refuse_calling <- function(name, package = "base") prefix_with(name, bquote(.(refuse)(.(paste0("call ", name, "()")))), package)
-
-start_guarding <- function() {
-  if (isTRUE(watch$guarding)) return()
-  watch$guarding <- TRUE
-  paths <- alist(
-    file.create = c(...), file.remove = c(...), unlink = x[file.exists(x)], file.rename = c(from, to), file.copy = to,
-    file.append = file1, file.symlink = to, file.link = to, dir.create = path[!dir.exists(path)], Sys.chmod = paths
-  )
-  for (name in names(paths)) prefix_with(name, bquote(if (.(watch)$loading) .(refuse_writing)(.(paths[[name]]))))
-  prefix_with("set.seed", bquote(if (.(watch)$loading) .(note_draws)()))
-  prefix_with("open.connection", bquote(if (grepl("^[wa]", open)) .(refuse_writing_to)(con)))
-  for (name in c("writeLines", "writeBin")) prefix_with(name, bquote(.(refuse_writing_to)(con)))
-  for (name in c("cat", "dput", "saveRDS")) prefix_with(name, bquote(if (.(watch)$loading) .(refuse_writing_to)(file)))
-  for (name in c("system", "system2", "shell", "pipe", "fifo", "socketConnection")) refuse_calling(name)
-  for (name in c("install.packages", "update.packages", "remove.packages", "download.file", "unzip", "untar")) {
-    refuse_calling(name, "utils")
-  }
-  prefix_with("pdf", bquote(if (!is.null(file)) .(refuse)("call pdf()")), "grDevices")
-  for (name in c("png", "jpeg", "bmp", "tiff", "svg", "postscript", "cairo_pdf")) refuse_calling(name, "grDevices")
-}
-
-# Guards the functions named in `watch$writers`, in whichever loaded package has them.
-guard_package_writers <- function() {
-  for (name in watch$writers) {
-    for (package in setdiff(loadedNamespaces(), "base")) {
-      label <- paste0(package, "::", name)
-      if (!label %in% watch$guarded && name %in% getNamespaceExports(package)) {
-        watch$guarded <- c(watch$guarded, label)
-        refuse_calling(name, package)
-      }
-    }
-  }
 }

@@ -119,6 +119,7 @@ class Script:
             _with(facts.looked_up, self._seen["looked_up"]),
             _with(facts.shared, self._seen["shared"]),
             _with(facts.stateful, self._seen["stateful"]),
+            _with(facts.closures, self._seen["closures"]),
             _with(facts.random, (statement.key for statement in drawers)),
         )
 

@@ -9,8 +9,9 @@ from rparity_fixtures import CouldNotCheck
 from rparity_reference.dependencies import Facts
 from rparity_reference.scripts import vocabulary as known
 from rparity_reference.scripts.effects import FOLDER, Effects, generics_and_classes
+from rparity_reference.scripts.nodes import name_called
 from rparity_reference.scripts.program import Program, Statement, read_statements
-from rparity_reference.scripts.uses import ANY_NAME, Uses, name_called
+from rparity_reference.scripts.uses import ANY_NAME, Uses
 
 ORDER, NAMES = "<order>", "<names>"
 
@@ -147,7 +148,7 @@ class Needs:
 
     def _add_what_changes_in_place(self) -> None:
         for statement in self.needed:
-            if statement.assigns & {self.name, *self.uses.calls}:
+            if not self.effects.writes(statement).isdisjoint(self.facts.closures):
                 self._mind_lazy_arguments(statement)
         for statement in self.statements:
             reached = self.effects[statement]
@@ -162,9 +163,11 @@ class Needs:
         """After `f <- make(k)`, f reads k only when it is first called. If k changes, that call matters."""
         for taker, name in statement.now.passes:
             later = [place for place in self._writers_of(name) if place > self.positions[statement][0]]
-            if taker in self.effects.functions and later:
+            if later and (taker in self.effects.definitions or not taker):
                 for position, other in enumerate(self.statements[: later[-1] + 1]):
-                    if position in later or statement.assigns & self.effects[other].calls:
+                    reached = self.effects[other]
+                    may_call = statement.now.writes & reached.calls or self.effects.computes_names(reached)
+                    if position in later or may_call:
                         self._include(other)
 
     def _add_random_draws(self) -> None:
@@ -234,10 +237,20 @@ class Needs:
                         parts[f"{statement.file}:"].append(package)
                         order.append(package)
         digests = {label: _hash(words) for label, words in sorted(parts.items())}
-        return digests | {ORDER: _hash(order), NAMES: _hash(sorted(self._names_within_reach()))}
+        return digests | {ORDER: _hash(order), NAMES: _hash(self._skipped_within_reach())}
+
+    def _skipped_within_reach(self) -> list[str]:
+        """Return each skipped assignment that running code could ask for, with its turn among the needed."""
+        names, turn, found = set(self._names_within_reach()), 0, []
+        for statement in self.statements:
+            if statement not in self.needed:
+                found += [f"{name} {turn}" for name in self.effects.writes(statement) & names]
+            elif not statement.is_function and statement not in self.program.foreseen:
+                turn += 1
+        return sorted(found)
 
     def _names_within_reach(self) -> Iterable[str]:
-        """Return the names that were not needed, but would have been if a call had asked for them."""
+        """Return the names that the needed code may ask for without spelling them as globals."""
         if self.looks_up == ANY_NAME:
             return self._writers
         functions = {
@@ -245,4 +258,4 @@ class Needs:
             for name in self.effects.functions
             if self.looks_up or any(generic in self.uses.calls for generic, _ in generics_and_classes(name))
         }
-        return functions | set(filter(self._writers_of, self.uses.columns))
+        return functions | self.uses.columns

@@ -7,8 +7,9 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from rparity_fixtures import CouldNotCheck
+from rparity_reference.scripts.nodes import name_called
 from rparity_reference.scripts.syntax import Call, Function, Node, NotR, Symbol, Text, digest, parse
-from rparity_reference.scripts.uses import CHANGES_FOLDER, Names, Uses, name_called, read_uses
+from rparity_reference.scripts.uses import CHANGES_FOLDER, Names, Uses, read_uses
 from rparity_reference.scripts.vocabulary import is_operator
 
 

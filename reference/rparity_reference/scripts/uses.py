@@ -1,9 +1,17 @@
 """What a piece of R code reads, calls and changes. Where that is in doubt, it counts as if it did."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 
 from rparity_reference.scripts import vocabulary as known
+from rparity_reference.scripts.nodes import (
+    argument_of,
+    is_constant,
+    is_workspace,
+    name_called,
+    owner_of,
+    word_of,
+    words_in,
+)
 from rparity_reference.scripts.syntax import Call, Constant, Function, Node, Symbol, Text, call
 
 Names = frozenset[str]
@@ -16,7 +24,6 @@ _NEVER_TRUE = (
 )
 ANY_NAME, ANY_FUNCTION = "<any name>", "<any function>"
 CHANGES_FOLDER = "<chdir>"
-_PARTS = ("$", "@", "[[", "[")
 
 
 @dataclass
@@ -51,54 +58,6 @@ class Uses:
 _FIELDS = [item.name for item in fields(Uses)]
 
 
-def name_called(node: Node) -> str:
-    """Return "f" for `f(x)` and `pkg::f(x)`, and "" for anything else."""
-    if isinstance(node, Call):
-        match node.head:
-            case Symbol(name) | Call(Symbol("::" | ":::"), (_, Symbol(name))):
-                return name
-    return ""
-
-
-def _word(node: Node) -> str:
-    match node:
-        case Symbol(word) | Text(word) | Call(Symbol("::" | ":::"), (_, Symbol(word))):
-            return word
-    return ""
-
-
-def _owner(node: Node) -> str:
-    """Return "x" for `x`, `x$a` and `x[[1]]$b`."""
-    while isinstance(node, Call) and name_called(node) in _PARTS:
-        node = node.arguments[0]
-    return node.name if isinstance(node, Symbol) else ""
-
-
-def _words(node: Node) -> Iterator[str]:
-    if isinstance(node, Call):
-        for argument in node.arguments:
-            yield from _words(argument)
-    elif word := _word(node):
-        yield word
-
-
-def _argument(node: Call, name: str, place: int | None = None) -> Node | None:
-    if name in node.names:
-        return node.arguments[node.names.index(name)]
-    unnamed = [argument for argument, label in zip(node.arguments, node.names, strict=True) if not label]
-    return unnamed[place] if place is not None and place < len(unnamed) else None
-
-
-def _is_constant(node: Node) -> bool:
-    if isinstance(node, Call):
-        return name_called(node) in ("-", "c") and all(map(_is_constant, node.arguments))
-    return isinstance(node, Text | Constant)
-
-
-def _is_workspace(node: Node | None) -> bool:
-    return node is not None and (_word(node) or name_called(node)) in known.WORKSPACE
-
-
 class _Reader:
     """Reads the code of one frame. Each step takes the names surely assigned so far, and returns more."""
 
@@ -114,7 +73,7 @@ class _Reader:
             inner = inner.arguments[0]
         match inner:
             case Call(Symbol("<-" | "="), (_, Call(_, arguments) as value)):  # As in `old <- set_scale(100)`.
-                if all(map(_is_constant, arguments)):
+                if all(map(is_constant, arguments)):
                     inner = value
         self._uses.bare_calls.add(name_called(inner))
         return self.read(node, bound)
@@ -160,7 +119,7 @@ class _Reader:
             case "$" | "@", (owner, _):
                 self.read(owner, bound)
             case "::" | ":::", (package, _):
-                self._uses.packages.add(_word(package))
+                self._uses.packages.add(word_of(package))
             case "local", (body,):
                 self._frame(self._uses, (body,), bound)
             case _:
@@ -171,18 +130,18 @@ class _Reader:
         is_part = isinstance(target, Call)
         if is_part:
             self.read(target, self._enclosing if is_outward else bound)
-        while isinstance(target, Call) and target.arguments and not _is_workspace(target):
+        while isinstance(target, Call) and target.arguments and not is_workspace(target):
             self._note_call(f"{name_called(target)}<-")
             target = target.arguments[0]
-        name = _word(target)
-        names_the_workspace = _is_workspace(value) or (self._is_top and value == call("environment"))
-        if names_the_workspace or _is_workspace(target) or name_called(target) == "parent.frame":
+        name = word_of(target)
+        names_the_workspace = is_workspace(value) or (self._is_top and value == call("environment"))
+        if names_the_workspace or is_workspace(target) or name_called(target) == "parent.frame":
             self._uses.prefixes.add("")
         if self._is_top or (is_outward and name not in self._enclosing):
             self._uses.writes.add(name)
         if is_part:
             self._note_change(name, bound)
-        if (alias := _owner(value)) and alias not in bound:
+        if (alias := owner_of(value)) and alias not in bound:
             self._uses.passes.add(("<-", alias))
         return bound if is_part or is_outward else bound | {name}
 
@@ -206,7 +165,7 @@ class _Reader:
             self.read(node.head, bound)
         if name:
             uses.calls.add(name)
-        elif owner := _owner(node.head):  # A method, as in `model$update(2)`.
+        elif owner := owner_of(node.head):  # A method, as in `model$update(2)`.
             uses.calls.add(owner)
             uses.changes_a_local |= owner in bound
         outer = self._names_read
@@ -214,7 +173,7 @@ class _Reader:
             self._names_read = uses.columns
         for argument in node.arguments:
             self.read(argument, bound)
-            if (owner := _owner(argument)) and owner not in bound:
+            if (owner := owner_of(argument)) and owner not in bound:
                 uses.passes.add((name, owner))
         self._names_read = outer
         self._note_names(name, node, bound)
@@ -222,7 +181,7 @@ class _Reader:
 
     def _attach(self, node: Call) -> bool:
         """Note `library(name)`, and return whether the call is of that plain kind."""
-        package = _argument(node, "package", 0)
+        package = argument_of(node, "package", 0)
         if not isinstance(package, Symbol | Text) or set(node.names) - {
             "",
             "package",
@@ -230,7 +189,7 @@ class _Reader:
             "warn.conflicts",
         }:
             return False
-        self._uses.libraries.add(_word(package))
+        self._uses.libraries.add(word_of(package))
         return True
 
     def _remove(self, node: Call) -> bool:
@@ -245,20 +204,22 @@ class _Reader:
             case _:
                 return False
         if self._is_top:
-            self._uses.writes.update(map(_word, names))
+            self._uses.writes.update(map(word_of, names))
         return True
 
     def _note_names(self, name: str, node: Call, bound: Names) -> None:
         """Note the calls that take the name of a function or a variable as a value."""
         uses = self._uses
         if name in known.CALLS_AN_ARGUMENT:
-            for word in {_word(argument) or _owner(argument) for argument in node.arguments} - bound - {""}:
+            for word in (
+                {word_of(argument) or owner_of(argument) for argument in node.arguments} - bound - {""}
+            ):
                 uses.calls.add(word)
                 uses.sets_up |= word in known.SETS_AN_OPTION
                 if word in ("assign", "load"):
                     uses.prefixes.add("")
         if name in known.LOOKS_UP_A_NAME and node.arguments:
-            match _argument(node, "what" if name == "do.call" else "x", 0):
+            match argument_of(node, "what" if name == "do.call" else "x", 0):
                 case Text(word):
                     uses.reads.add(word)
                     uses.passes.add(("<-", word))
@@ -268,14 +229,14 @@ class _Reader:
                     pass
                 case _:
                     uses.looks_up.add(ANY_FUNCTION if name in ("do.call", "match.fun") else ANY_NAME)
-        place = _argument(node, "envir") or _argument(node, "pos") or _argument(node, "env")
+        place = argument_of(node, "envir") or argument_of(node, "pos") or argument_of(node, "env")
         if name in known.ASSIGNS_BY_NAME:
-            self._assign_by_name(node, place or _argument(node, "", 2), bound)
+            self._assign_by_name(node, place or argument_of(node, "", 2), bound)
         elif name in known.DEFINES_ANY_GLOBAL:
             uses.prefixes.add("")
         elif name in known.DEFINES_ANY_NAME or name in ("rm", "remove", "local", "with"):
             is_elsewhere = any(
-                _is_workspace(part) or name_called(part) == "parent.frame" for part in node.arguments
+                is_workspace(part) or name_called(part) == "parent.frame" for part in node.arguments
             )
             if is_elsewhere or (self._is_top and name not in ("local", "with")):
                 uses.prefixes.add("")
@@ -283,11 +244,11 @@ class _Reader:
             uses.calls.add(CHANGES_FOLDER)
 
     def _assign_by_name(self, node: Call, place: Node | None, bound: Names) -> None:
-        if place and (owner := _owner(place)) and owner not in bound and not _is_workspace(place):
+        if place and (owner := owner_of(place)) and owner not in bound and not is_workspace(place):
             return  # It goes into an environment of the user's, which `changes` has.
         if not (place or self._is_top or "inherits" in node.names):
             return
-        match _argument(node, "x", 0):
+        match argument_of(node, "x", 0):
             case Text(name):
                 self._uses.writes.add(name)
                 if name_called(node) == "delayedAssign":
@@ -302,17 +263,17 @@ class _Reader:
         uses, arguments = self._uses, node.arguments
         if known.CHANGES_AN_ARGUMENT.fullmatch(name):
             for argument in arguments:
-                self._note_change(_owner(argument), bound)
+                self._note_change(owner_of(argument), bound)
         elif name == "[" and any(name_called(argument) in (":=", "let") for argument in arguments):
-            self._note_change(_owner(node), bound)
+            self._note_change(owner_of(node), bound)
         elif name in known.SETS_AN_OPTION:
             only_asks = (
                 name == "options" and not any(node.names) and all(isinstance(a, Text) for a in arguments)
             )
             if not only_asks and not set(node.names) <= known.DISPLAY_OPTIONS:
-                is_constant = all(map(_is_constant, arguments))
-                uses.sets_an_option |= is_constant
-                uses.sets_up |= not is_constant
+                are_constants = all(map(is_constant, arguments))
+                uses.sets_an_option |= are_constants
+                uses.sets_up |= not are_constants
         elif name == "set.seed":
             uses.sets_up |= len(arguments) > 1
         elif name in known.BASE_WRITERS or known.is_package_writer(name):
@@ -321,7 +282,7 @@ class _Reader:
                     place > 0 or len(arguments) == 1
                 )
                 if label in ("file", "con", "path", "to", "destfile") or (takes_path and not label):
-                    uses.outputs.update("" if word in bound else word for word in _words(argument))
+                    uses.outputs.update("" if word in bound else word for word in words_in(argument))
 
 
 def read_uses(node: Node) -> tuple[Uses, Uses, Names]:
