@@ -23,7 +23,7 @@ home_of <- function(name, env) {
 method_names <- function(words, name, top) {
   generics <- if (identical(top, globalenv())) words else if ("UseMethod" %in% words) name
   defined <- if (length(generics)) ls(top, sorted = TRUE) else character()
-  found <- unlist(lapply(generics, function(generic) defined[startsWith(defined, paste0(generic, "."))]))
+  found <- as.character(unlist(lapply(generics, function(name) defined[startsWith(defined, paste0(name, "."))])))
   if (!identical(top, globalenv())) return(found[order(!endsWith(found, ".default"))])
   Filter(function(method) utils::isS3method(method, envir = top), found)
 }
