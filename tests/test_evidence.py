@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -37,111 +38,14 @@ def gaps(report):
     return [gap["id"] for gap in report["gaps"]]
 
 
-# The R function, a faithful port, and a change to that port which makes it wrong.
-FAULTS = {
-    "guarded-brier": (
-        "f <- function(y, p) { stopifnot(length(y) == length(p), y %in% 0:1); mean((y - p)^2) }",
-        "def f(y, p):\n    y, p = vectors(y, p)\n    if not np.isin(y, (0, 1)).all():\n"
-        "        raise ValueError\n    return np.mean(np.square(y - p))",
-        ("np.square", "np.abs"),
-    ),
-    "last-365": (
-        f"f <- function(obs, sim) {{ {SAME}; mean(tail(abs(obs - sim), 365)) }}",
-        "def f(obs, sim):\n    return np.abs(np.subtract(*vectors(obs, sim)))[-365:].mean()",
-        ("[-365:]", "[:365]"),
-    ),
-    "subsample": (
-        f"f <- function(obs, sim) {{ {SAME}; e <- abs(obs - sim); set.seed(1)\n"
-        "  if (length(e) > 1000) e <- e[sample.int(length(e), 1000)]\n  mean(e) }",
-        "from errmetrics.r import RNG\ndef f(obs, sim):\n    e = np.abs(np.subtract(*vectors(obs, sim)))\n"
-        "    if len(e) > 1000:\n        e = e[RNG(1).sample_int(len(e), 1000) - 1]\n    return e.mean()",
-        ("RNG(1).sample_int(len(e), 1000) - 1", "np.random.default_rng(1).choice(len(e), 1000, False)"),
-    ),
-    "pinball": (
-        f"f <- function(obs, sim, tau = 0.5) {{ {SAME}; e <- obs - sim; mean(pmax(tau * e, (tau - 1) * e)) }}",
-        "def f(obs, sim, tau=0.5):\n    e = np.subtract(*vectors(obs, sim))\n"
-        "    return np.maximum(tau * e, (tau - 1) * e).mean()",
-        ("vectors(obs, sim)", "vectors(sim, obs)"),
-    ),
-    "huber": (
-        f"f <- function(obs, sim, delta = 1.35) {{ {SAME}; e <- abs(obs - sim)\n"
-        "  mean(ifelse(e <= delta, e^2 / 2, delta * (e - delta / 2))) }",
-        "def f(obs, sim, delta=1.35):\n    e = np.abs(np.subtract(*vectors(obs, sim)))\n"
-        "    return np.where(e <= delta, e**2 / 2, delta * (e - delta / 2)).mean()",
-        ("delta * (e", "1.35 * (e"),
-    ),
-    "seasonal-lag": (
-        "f <- function(obs, season = 1) mean(abs(diff(obs, lag = season)))",
-        "def f(obs, season=1):\n    [x] = vectors(obs)\n    return np.abs(x[season:] - x[:-season]).mean()",
-        ("x[season:] - x[:-season]", "np.diff(x, n=season)"),
-    ),
-    "missing-weight": (
-        f"f <- function(obs, sim, w) {{ {SAME}; weighted.mean(abs(obs - sim), w, na.rm = TRUE) }}",
-        "def f(obs, sim, w):\n    obs, sim, w = vectors(obs, sim, w)\n    e = np.abs(obs - sim)\n"
-        "    kept = ~np.isnan(e)\n    e, w = e[kept], w[kept]\n    return (e * w)[w != 0].sum() / w.sum()",
-        ("~np.isnan(e)", "~np.isnan(e + w)"),
-    ),
-    "within-15-percent": (
-        f"f <- function(obs, sim) {{ {SAME}; mean(abs(obs - sim) / abs(obs) <= 0.15, na.rm = TRUE) }}",
-        "def f(obs, sim):\n    obs, sim = vectors(obs, sim)\n    e = np.abs(obs - sim) / np.abs(obs)\n"
-        "    return np.mean(e[~np.isnan(e)] <= 0.15)",
-        ("<= 0.15", "< 0.15"),
-    ),
-    "sentinel": (
-        f"f <- function(obs, sim) {{ {SAME}; obs[obs == -9999] <- NA; mean(abs(obs - sim), na.rm = TRUE) }}",
-        "def f(obs, sim):\n    obs, sim = vectors(obs, sim)\n    obs = np.where(obs == -9999, np.nan, obs)\n"
-        "    return np.nanmean(np.abs(obs - sim))",
-        ("np.where(obs == -9999, np.nan, obs)", "obs"),
-    ),
-    "rounded": (
-        f"f <- function(obs, sim) {{ {SAME}; round(mean(abs(obs - sim)), 2) }}",
-        "from errmetrics import r\ndef f(obs, sim):\n    mae = np.abs(np.subtract(*vectors(obs, sim))).mean()\n"
-        "    return r.base.round(mae, 2)",
-        (
-            "r.base.round(mae, 2)",
-            "np.floor(mae * 100 + 0.5) / 100 if mae * 8 % 1 == 0 else r.base.round(mae, 2)",
-        ),
-    ),
-    "seasonality-test": (
-        "f <- function(x, period = 4) {\n  if (anyNA(x) || length(x) < 3 * period || !is.finite(sd(x))) return(FALSE)\n"
-        "  r <- acf(x, lag.max = period, plot = FALSE)$acf[-1]\n"
-        "  isTRUE(abs(r[period]) > 1.645 * sqrt((1 + 2 * sum(r[-period]^2)) / length(x)))\n}",
-        "def f(x, period=4):\n    [x] = vectors(x)\n    if len(x) < 3 * period or not np.isfinite(x).all():\n"
-        "        return False\n    d = x - x.mean()\n"
-        "    r = np.array([(d[k:] * d[:-k]).sum() / (d * d).sum() for k in range(1, period + 1)])\n"
-        "    return abs(r[-1]) > 1.645 * np.sqrt((1 + 2 * (r[0] ** 2 + (r[1:-1] ** 2).sum())) / len(x))",
-        ("r[0] ** 2", "r[0]"),
-    ),
-    "factor-branch": (
-        f"f <- function(obs, sim) {{ {SAME}\n  if (is.factor(obs)) return(mean(obs != sim))\n"
-        "  mean(abs(obs - sim)) }",
-        "def f(obs, sim):\n    if hasattr(obs, 'codes'):\n"
-        "        return np.nan if min(*obs.codes, *sim.codes) < 0 else np.mean(obs != sim)\n"
-        "    return np.abs(np.subtract(*vectors(obs, sim))).mean()",
-        ("hasattr(obs, 'codes')", "False"),
-    ),
-    "three-vectors": (
-        f"f <- function(obs, sim, naive) {{ {SAME}; mean(abs(obs - sim)) / mean(abs(obs - naive), na.rm = TRUE) }}",
-        "def f(obs, sim, naive):\n    obs, sim, naive = vectors(obs, sim, naive)\n"
-        "    return np.abs(obs - sim).mean() / np.nanmean(np.abs(obs - naive))",
-        ("np.nanmean", "np.mean"),
-    ),
-    "choice": (
-        f'f <- function(obs, sim, by = c("mean", "max", "median")) {{ {SAME}; by <- match.arg(by)\n'
-        "  mean(abs(obs - sim)) / switch(by, mean = mean(abs(obs)), max = max(obs), median = median(obs)) }",
-        "def f(obs, sim, by='mean'):\n    obs, sim = vectors(obs, sim)\n"
-        "    scale = {'mean': np.abs(obs).mean(), 'max': obs.max(initial=-np.inf), 'median': np.median(obs)}\n"
-        "    return np.abs(obs - sim).mean() / scale[by]",
-        ("np.median(obs)", "np.mean(obs)"),
-    ),
-    "rating": (
-        f'LIMIT <- 0.35\ngrade <- function(e) if (is.na(e)) "none" else if (e < LIMIT) "good" else "poor"\n'
-        f"f <- function(obs, sim) {{ {SAME}; grade(sum(abs(obs - sim)) / sum(abs(obs))) }}",
-        "def f(obs, sim):\n    obs, sim = vectors(obs, sim)\n    e = np.abs(obs - sim).sum() / np.abs(obs).sum()\n"
-        "    return 'none' if np.isnan(e) else 'good' if e < 0.35 else 'poor'",
-        ("0.35", "0.351"),
-    ),
-}
+WRITTEN = tomllib.loads(Path(__file__).with_name("evidence_faults.toml").read_text(encoding="utf-8"))
+FAULTS, BUILT_IN = (
+    {
+        name: (x.get("r") or x["against"], x["port"], (x["right"], x["wrong"]))
+        for name, x in WRITTEN[kind].items()
+    }
+    for kind in ("in-house", "built-in")
+)
 
 
 @pytest.mark.parametrize("name", FAULTS)
@@ -158,7 +62,8 @@ def test_a_fault_put_into_a_faithful_port_is_caught_without_r(rparity, without_r
 
 
 def test_a_constant_that_only_the_port_has_is_tried(rparity):
-    port = "def f(obs, sim):\n    e = np.abs(np.subtract(*vectors(obs, sim)))\n    return np.where(e == 37.25, 0, e).mean()"
+    port = "def f(obs, sim):\n    e = np.abs(np.subtract(*vectors(obs, sim)))\n"
+    port += "    return np.where(e == 37.25, 0, e).mean()"
     write(f"f <- function(obs, sim) {{ {SAME}; mean(abs(obs - sim)) }}", port)
     assert verify(rparity, "--live")[0] == 1
     assert verify(rparity, "--skip unequal-lengths", "Metrics::mae")[0] == 1
@@ -185,48 +90,12 @@ def test_fuzzing_takes_any_number_of_vectors(rparity):
     assert "from seed 0; nothing new" in report["fuzzing"]
 
 
-BUILT_IN = {
-    "batch-means": (
-        "Metrics::mse",
-        "def f(actual, predicted):\n    e = np.square(np.subtract(*vectors(actual, predicted)))\n"
-        "    return np.mean([e.mean()])",
-        ("[e.mean()]", "[e[i : i + 256].mean() for i in range(0, len(e), 256)]"),
-    ),
-    "sd": (
-        "stats::sd",
-        "def f(x, na_rm=False):\n    [x] = vectors(x)\n"
-        "    return np.nanstd(x, ddof=1) if na_rm else np.std(x, ddof=1)",
-        ("np.nanstd(x, ddof=1)", "np.nanstd(x)"),
-    ),
-    "clipped": (
-        "Metrics::logLoss",
-        "from errmetrics import r\ndef f(actual, predicted):\n    return r.metrics.logLoss(actual, predicted)",
-        (
-            "(actual, predicted)\n",
-            "(actual, np.where((0 < predicted) & (predicted < 1), np.clip(predicted, 1e-7, 1 - 1e-7), predicted))\n",
-        ),
-    ),
-    "lower-cased": (
-        "Metrics::accuracy",
-        "from errmetrics import r\ndef same(x): return x\n"
-        "def f(actual, predicted):\n    return r.metrics.accuracy(same(actual), same(predicted))",
-        ("return x", "return np.char.lower(x) if x.dtype.kind == 'U' else x"),
-    ),
-    "close-labels": (
-        "Metrics::accuracy",
-        "from errmetrics import r\ndef same(x): return x\n"
-        "def f(actual, predicted):\n    return r.metrics.accuracy(same(actual), same(predicted))",
-        ("return x", "return np.where(np.isclose(x, x.round()), x.round(), x) if x.dtype == float else x"),
-    ),
-}
-
-
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_a_built_in_reference_gets_options_long_vectors_and_close_values(rparity, without_r, name):
     without_r()
     against, faithful, (old, new) = BUILT_IN[name]
     statuses = []
-    for port in (faithful + "\n", (faithful + "\n").replace(old, new)):
+    for port in (faithful, faithful.replace(old, new)):
         write("", port)
         statuses.append(verify(rparity, "--skip unequal-lengths", against)[0])
     assert statuses == [0, 1]
@@ -381,10 +250,10 @@ def test_recording_twice_gives_the_same_bytes_and_few_of_them(rparity):
 
 
 def test_a_port_that_is_quadratic_is_spared_the_longest_vectors(rparity):
-    port = "import time\n" + MAE.replace(
-        "\n",
-        "\n    end = time.thread_time() + np.size(obs) ** 2 * 2e-9\n    while time.thread_time() < end: pass\n",
+    spin = (
+        "\n    end = time.thread_time() + np.size(obs) ** 2 * 2e-9\n    while time.thread_time() < end: pass"
     )
+    port = "import time\n" + MAE.replace("\n", spin + "\n")
     write("", port)
     status, report = verify(rparity, "--skip unequal-lengths", "Metrics::mae")
     assert status == 0

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from rparity.commands.arguments import VERIFY_SETTINGS
 from rparity.commands.output import Page, print_lines
+from rparity.ports.hosts import Hosts
 
 if TYPE_CHECKING:
     from rparity.oracles.mode import Mode
@@ -28,6 +29,11 @@ def check(given: Namespace) -> list["Report"]:
 
 
 def verify(given: Namespace) -> list["Report"]:
+    with Hosts() as hosts:  # The port's interpreter starts while this one imports the rest.
+        return _verify(given, hosts)
+
+
+def _verify(given: Namespace, hosts: Hosts) -> list["Report"]:
     from msgspec.structs import replace
 
     from rparity.commands.verify import settings
@@ -38,13 +44,15 @@ def verify(given: Namespace) -> list["Report"]:
     stated: dict[str, Any] = {name: value for name in VERIFY_SETTINGS if (value := getattr(given, name))}
     root, mode = project_root(Path()), _mode(given)
     if not stated.keys() - {"timeout"}:
-        return run_pairs([replace(pair, **stated) for pair in settings.required_pairs(root)], root, mode)
+        return run_pairs(
+            [replace(pair, **stated) for pair in settings.required_pairs(root)], root, mode, hosts=hosts
+        )
     if not (given.port and given.against):
         raise CouldNotCheck(
             "Give both PORT and --against, or no settings at all to check every pair in pyproject.toml."
         )
     pair = settings.with_acceptances(settings.read_pair(stated, "On the command line"), root)
-    return run_pairs([pair], Path(), mode)
+    return run_pairs([pair], Path(), mode, hosts=hosts)
 
 
 def diff(given: Namespace) -> list["Report"]:

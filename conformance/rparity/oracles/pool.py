@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,12 +19,17 @@ from rparity.oracles.oracle import Request
 from rparity_fixtures import Arguments
 from rparity_reference.laboratory import Laboratory
 
+_TIMINGS = 3
 _MOST_VALUES = 12_000  # In the kept cases of one source, since they are written into the recording.
 
 
 class Pool(NamedTuple):
     kept: list[Case]
     spare: list[Case]
+
+
+def _turned(shift: int, count: int) -> list[int]:
+    return [(row + shift) % count for row in range(count)]
 
 
 def bases(laboratory: Laboratory, own: Sequence[Case], limit: float) -> Iterator[tuple[Case, Arguments]]:
@@ -36,10 +42,11 @@ def bases(laboratory: Laboratory, own: Sequence[Case], limit: float) -> Iterator
                 is_informative(outcome) or "missing" in Candidate("", arguments).derived_from(source).tags
             ):
                 break
-        shuffled = Case("", with_rows(arguments, lambda count: range(count)[::-1]), ())
-        before = laboratory.seconds
-        if next(laboratory.answer([shuffled], limit)).error is None:  # Packages are loaded by now.
-            laboratory.note_pace(laboratory.seconds - before)
+        for shift in range(1, _TIMINGS + 1 if outcome.error is None else 0):  # Packages are loaded by now.
+            turned = Case("", with_rows(arguments, partial(_turned, shift)), ())
+            before = laboratory.seconds
+            if next(laboratory.answer([turned], limit)).error is None and laboratory.seconds > before:
+                laboratory.note_pace(laboratory.seconds - before)
         yield source, arguments
 
 

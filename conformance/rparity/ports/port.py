@@ -1,6 +1,5 @@
 """A port as its caller sees it: calls go in and outcomes come out, whatever the port does."""
 
-import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -9,6 +8,7 @@ from typing import Any, Self
 
 from rparity.ports.binding import PortCall
 from rparity.ports.description import Description, Parameter
+from rparity.ports.hosts import Hosts, new_host
 from rparity_fixtures import CouldNotCheck, Outcome
 from rparity_reference.child import Child, ChildEnded, ChildHung
 
@@ -45,7 +45,13 @@ def _sendable(function: Callable[..., Any]) -> bytes:
 class Port:
     """A port runs in a new interpreter. A named one is imported there; a function is sent as it is now."""
 
-    def __init__(self, port: str | Callable[..., Any], folder: Path, timeout: float | None = None) -> None:
+    def __init__(
+        self,
+        port: str | Callable[..., Any],
+        folder: Path,
+        timeout: float | None = None,
+        hosts: Hosts | None = None,
+    ) -> None:
         if isinstance(port, str) and ("::" in port or not all(port.rpartition(":"))):
             raise CouldNotCheck(
                 f"Name the port as package.module:function or file.py:function, not {port!r}."
@@ -58,18 +64,21 @@ class Port:
         self._description: Description | None = None
         self._has_restarted = False
         self._last_seconds = 0.0
-        self._child = self._start()
+        self._hosts, self._module = hosts, f"{self._folder.resolve()} {self.name.rpartition(':')[0]}"
+        self._child = self._start(hosts.take(self._module) if hosts else new_host())
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._child.close()
+    def __exit__(self, failure: object, *_: object) -> None:
+        if self._hosts and self._description and not failure:
+            self._hosts.give_back(self._child, self._module)
+        else:
+            self._child.close()
 
-    def _start(self) -> Child:
+    def _start(self, child: Child) -> Child:
         self._description = None
-        child = Child("rparity.ports.worker", os.environ, str(self._folder))
-        child.send(self._port)
+        child.send(("load", str(self._folder.resolve()), self._port))
         return child
 
     @property
@@ -160,5 +169,5 @@ class Port:
             outcome = Outcome(error="gave no answer in time", fault="hangs")
         except ChildEnded as ended:
             outcome = Outcome(error=str(ended), fault="exits")
-        self._child, self._has_restarted = self._start(), True
+        self._child, self._has_restarted = self._start(new_host()), True
         yield outcome

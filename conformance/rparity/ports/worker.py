@@ -102,15 +102,17 @@ def _call(function: Callable[..., Any], call: PortCall, lines: LineWatch) -> Out
 def serve(connection: Connection) -> None:
     """Send the port's description, or why it has none; then each call's outcome and processor time."""
     warnings.simplefilter("ignore")
-    try:
-        function = _load(connection.recv())
-        lines = LineWatch(function)
-        connection.send(describe(function))
-    except BaseException as error:
-        connection.send(f"{type(error).__name__}: {error}")
-        return
     while True:
         match connection.recv():
+            case ("load", str(folder), port):
+                try:
+                    os.chdir(folder)
+                    function = _load(port)
+                    lines = LineWatch(function)
+                    connection.send(describe(function))
+                except BaseException as error:
+                    connection.send(f"{type(error).__name__}: {error}")
+                    return
             case "import pandas":
                 importlib.import_module("pandas")
             case "lines not run":

@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
-
-from errmetrics.r import arithmetic
 from rparity.catalogue import select
 from rparity.catalogue.cases import recorded_cases
 from rparity.catalogue.examples import Example
@@ -14,6 +11,7 @@ from rparity.catalogue.witnesses import Witness, find_witnesses
 from rparity.commands.check import expectations
 from rparity.commands.check.expectations import Answered
 from rparity.commands.check.fuzzing import Tally, fuzz
+from rparity.core.machine import SET_ASIDE_NOTE, tags_set_aside
 from rparity.core.progress import tracked
 from rparity.core.result import Cause, Result
 from rparity.oracles.answers import Live, Recorded, held_by
@@ -80,12 +78,9 @@ def gather(
 ) -> Evidence:
     """Check the packages or references named, or all of them."""
     references, evidence = select(names), Evidence()
-    if np.finfo(arithmetic.Extended).nmant != 63:  # R's own answers would then differ from the recordings.
-        evidence.set_aside = frozenset({"last-bit", "overflow"})
-        evidence.note(
-            "This machine lacks x86's 80-bit long double, so cases tagged last-bit or overflow were not "
-            "checked."
-        )
+    evidence.set_aside = tags_set_aside()
+    if evidence.set_aside:
+        evidence.note(SET_ASIDE_NOTE)
     with mode.session(timeout) as session:
         live = session and Live(session)
         if mode.r_library:

@@ -10,6 +10,7 @@ import msgspec
 from rparity.catalogue.reference import Options
 from rparity.commands.verify.settings import Pair
 from rparity.core.case import R_ONLY_TAGS, Case
+from rparity.core.machine import tags_set_aside
 from rparity.core.notation import plain_name
 from rparity.core.traits import TAGS
 from rparity.inputs.captured import Captured, has_captures, read_captured
@@ -165,7 +166,7 @@ class Scope:
                 )
         self._only, self.skipped = set(only), {*skip, *(f"from-{tag}" for tag in skip)}
         self._pinned = {name: RValue.of_option(value) for name, value in options.items()}
-        self._binding = binding
+        self._binding, self._set_aside = binding, tags_set_aside()
         self._own_values = {
             (name, value if value.scalar else None)
             for case in own[:5000]
@@ -191,7 +192,7 @@ class Scope:
 
     def has_wanted_tags(self, case: Case) -> bool:
         tags = set(case.tags)
-        if tags & self.skipped:
+        if tags & self.skipped or (case.source != "own" and tags & self._set_aside):
             return False
         return case.source == "own" or (
             bool(tags & self._only or not self._only) and tags & R_ONLY_TAGS <= self._only

@@ -14,6 +14,7 @@ from rparity.commands.verify.settings import Pair, configured_pairs
 from rparity.commands.verify.sign_off import Verification, sign_off
 from rparity.commands.verify.trial import Trial
 from rparity.core.case import Case
+from rparity.core.machine import SET_ASIDE_NOTE, tags_set_aside
 from rparity.core.notation import option_text
 from rparity.core.progress import tracked
 from rparity.core.result import Result
@@ -26,6 +27,7 @@ from rparity.inputs.shrink import shrink
 from rparity.oracles import saved
 from rparity.oracles.mode import Mode, Sessions
 from rparity.oracles.project import path_in_project, project_root
+from rparity.ports.hosts import Hosts
 from rparity.ports.port import Port
 from rparity.reports.causes import SMALL_WITNESS, Finding, findings
 from rparity.reports.report import Report
@@ -155,7 +157,7 @@ def _verify(pair: Pair, place: Place, port: Port, mode: Mode, sessions: Sessions
             runtime=oracle.runtime,
             container=container,
             fuzzing=fuzzing,
-            notes=[*plan.own.notes, *plan.offer.notes],
+            notes=[*plan.own.notes, *plan.offer.notes, *([SET_ASIDE_NOTE] if tags_set_aside() else [])],
             not_passed=list(plan.binding.not_passed),
             needs_private_cases=mode.live
             and not oracle.reference
@@ -175,7 +177,11 @@ def _keys(pairs: Sequence[Pair], folder: Path, root: Path) -> Iterator[saved.Key
 
 
 def run_pairs(
-    pairs: Sequence[Pair], folder: Path, mode: Mode, function: Callable[..., Any] | None = None
+    pairs: Sequence[Pair],
+    folder: Path,
+    mode: Mode,
+    function: Callable[..., Any] | None = None,
+    hosts: Hosts | None = None,
 ) -> list[Report]:
     """Verify pairs whose paths start from `folder`. `function`, if given, is the port itself."""
     root, reports, recorded = project_root(folder), [], []
@@ -184,7 +190,7 @@ def run_pairs(
         for pair in pairs:
             keys = list(_keys([pair], folder, root))
             try:
-                with Port(function or pair.port, folder, pair.timeout) as port:
+                with Port(function or pair.port, folder, pair.timeout, hosts) as port:
                     reports.append(
                         _verify(
                             pair,
