@@ -61,6 +61,7 @@ SCRIPTS = {
     "sapply by name": "max <- function(x) 7; f <- function(x) sapply(x, 'max')",
     "get": "K <- 7; f <- function(x) get('K')",
     "exists": "if (FALSE || 1 > 2) K <- 7; f <- function(x) if (exists('K')) 1 else 2",
+    "exists, computed": "if (1 > 2) k2 <- 7; f <- function(x) if (exists(paste0('k', x))) 1 else 2",
     "a computed name": "K <- 3; m_2 <- function() K; f <- function(x) match.fun(paste0('m_', x))()",
     "a computed name of base R": "log2 <- function(x) 9; f <- function(x) get(paste0('log', x))(8)",
     "a computed name, caught": "k2 <- 9\n"

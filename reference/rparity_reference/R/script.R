@@ -19,6 +19,17 @@ set_trap <- function(name) {
   })
 }
 
+# exists() does not spring a trap, yet the skipped statement may never have assigned its name.
+watch_exists <- function() {
+  if (isTRUE(watch$watches_exists)) return()
+  watch$watches_exists <- TRUE
+  spring <- function(name, caller) {
+    is_trap <- is.character(name) && isTRUE(nzchar(name)) && is_defined(name) && bindingIsActive(name, globalenv())
+    if (is_trap && is_users_frame(caller) && is_watched()) want_name(name)
+  }
+  prefix_with("exists", bquote(.(spring)(x, parent.frame())))
+}
+
 # A skipped statement may or may not have attached a package. That matters only if it hides a name in use.
 attach_for_skipped <- function(package, names_in_use) {
   meanings <- function() {
@@ -116,6 +127,7 @@ planned_sources <- function(plan, originals) {
 load_script <- function(plan) {
   start_watching()
   start_guarding()
+  if ("exists" %in% plan$names) watch_exists()
   originals <- mget(c("source", "sys.source"), baseenv())
   use <- function(functions) for (name in names(functions)) rebind(name, functions[[name]], baseenv())
   on.exit({
@@ -140,6 +152,6 @@ load_script <- function(plan) {
   list(sourced = watch$sourced, error = error, place = as.double(watch$place), refused = as.character(watch$refused))
 }
 
-is_defined <- function(name) exists(name, globalenv(), inherits = FALSE)
+is_defined <- function(name) .Internal(exists(name, globalenv(), "any", FALSE))
 
 choose_global <- function(name) choose(get(name, globalenv()))
