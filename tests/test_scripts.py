@@ -197,6 +197,10 @@ def test_a_script_that_cannot_run_here_still_gives_its_function(rest):
             "set.seed(1); z <- stats::kruskal.test(list(1:3, 2:5)); K <- runif(1)",
             r"Call set.seed\(\) just before",
         ),
+        (
+            "for (n in 'kept') write(4, paste0(n, '.txt')); K <- scan('kept.txt')",
+            "which line 2 of s.R writes",
+        ),
         ("K <- stop('no such luck')", "R failed at line 2 of s.R, which f may need: no such luck"),
         ("source('absent.R')", "line 2 of s.R, which f may need: there is no file"),
         ("K <- c(1,, 2))", "s.R is not valid R: line 2: unexpected '\\)'"),

@@ -1,8 +1,8 @@
 """What running a statement may do, through all the user's functions that it can come to call."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
-from pathlib import PurePosixPath
 
 from rparity_reference.scripts import vocabulary as known
 from rparity_reference.scripts.program import Statement
@@ -114,8 +114,8 @@ class Effects:
             reached.changes_a_local and bool(takers & {"", "<-", *self.functions, *known.CALLS_AN_ARGUMENT})
         )
 
-    def files_written(self, statement: Statement) -> set[str]:
-        """Return the last parts of the paths that it is seen to write to."""
+    def files_written(self, statement: Statement) -> re.Pattern[str] | None:
+        """Match the names of the files that it may write: any that its texts and numbers can spell."""
         words = set(self[statement].outputs)
         if "" in words:  # The path is an argument of one of the user's functions.
             words |= statement.now.strings | statement.now.reads
@@ -126,4 +126,5 @@ class Effects:
                     new = (definition.now.strings | definition.now.reads) - words
                     words |= new
                     waiting += new
-        return {PurePosixPath(word).name for word in words}
+        pieces = {re.escape(word.rpartition("/")[2]) for word in words} - {""}
+        return re.compile(f"({'|'.join([*sorted(pieces), '[0-9]'])})+") if pieces else None

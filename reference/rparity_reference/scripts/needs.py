@@ -211,7 +211,8 @@ class Needs:
         """The whole script would make such a file anew, so what is on the disk may give other answers."""
         by_name = {PurePosixPath(file).name: file for file in files_read}
         for statement in self.skipped() if by_name else ():
-            for name in sorted(self.effects.files_written(statement) & by_name.keys()):
+            written = self.effects.files_written(statement)
+            if written and (name := next(filter(written.fullmatch, sorted(by_name)), None)):
                 raise CouldNotCheck(
                     f"{self.name} needs {by_name[name]}, which {statement.place} writes. Checking writes no "
                     "file, so move that step to a script of its own."
