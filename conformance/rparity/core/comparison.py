@@ -3,28 +3,21 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from itertools import islice
 
 import numpy as np
 
 from rparity.core import notation
 from rparity.core.containers import LEFT_OUT, arranged
-from rparity.core.labels import key_levels, label_texts, long_axes, vector_labels
+from rparity.core.entries import Difference as Difference
+from rparity.core.entries import between_entries
+from rparity.core.labels import label_texts, long_axes, vector_labels
+from rparity.core.times import port_times, times_of
 from rparity.core.tolerance import RELATIVE, apart
 from rparity_fixtures import Outcome, RValue, flat
-from rparity_fixtures.classes import axis_labels, row_count, take_rows
+from rparity_fixtures.classes import axis_labels, frame, row_count, take_rows
 
-_SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": 86400, "weeks": 604800}
-_MICROSECOND = 1e-6
-
-
-class Difference(NamedTuple):
-    """`path` leads to the place, and is empty for the result as a whole. The two sides are in words."""
-
-    kind: Literal["value", "error", "shape", "names", "type", "levels", "times", "order"]
-    path: str
-    expected: str
-    got: str
+_TIMES_RELATIVE = 1e-9
 
 
 def agree(expected: Outcome, got: Outcome, relative: float = RELATIVE) -> bool:
@@ -79,17 +72,23 @@ def not_compared(expected: Outcome, got: Outcome) -> list[str]:
     return list(walk(*aligned(expected.value, got.value), ""))
 
 
+def compared_part(expected: Outcome, got: Outcome) -> RValue:
+    """Return R's value with LEFT_OUT for each part that the port did not return."""
+
+    def part(one: RValue, other: RValue) -> RValue:
+        if other is LEFT_OUT:
+            return LEFT_OUT
+        is_same_list = one.type == other.type == "list" and len(one) == len(other) and not one.is_frame
+        return one.holding(map(part, one.values, other.values)) if is_same_list else one
+
+    if expected.value.type != "list" or expected.value.is_frame or got.error is not None:
+        return expected.value
+    return part(*aligned(expected.value, got.value))
+
+
 def compared_values(expected: Outcome, got: Outcome) -> bool:
     """Tell whether anything but NA was set beside R's answer."""
-    if expected.value.type != "list" or got.error is not None or expected.value.is_frame:
-        return expected.has_value
-    one, other = aligned(expected.value, got.value)
-    if other.type != "list" or len(one) != len(other):
-        return expected.has_value
-    pairs = zip(one.values, other.values, strict=True)
-    return any(
-        compared_values(Outcome(own), Outcome(theirs)) for own, theirs in pairs if theirs is not LEFT_OUT
-    )
+    return Outcome(compared_part(expected, got)).has_value
 
 
 def identical(first: Outcome, second: Outcome) -> bool:
@@ -144,7 +143,7 @@ def _between(expected: RValue, got: RValue, path: str, relative: float) -> Itera
     elif labels := list(_between_labels(expected, got, path)):
         yield from labels
     else:
-        yield from _between_entries(
+        yield from between_entries(
             expected, got, path, lambda place: _entry_path(expected, place, path), relative
         )
 
@@ -163,29 +162,15 @@ def _between_labels(expected: RValue, got: RValue, path: str) -> Iterator[Differ
             yield from _other_names(path, axis_labels(expected, axis), axis_labels(got, axis))
     else:
         yield from _other_names(path, vector_labels(expected), got.names)
-    own, theirs = _times(expected, got), _times(got, expected)
-    if own is not None and theirs is not None and (own.is_time, len(own)) == (theirs.is_time, len(theirs)):
-        for difference in _between_entries(own, theirs, path, lambda _: path, 1e-9):
-            yield difference._replace(
-                kind="times", expected=f"time {difference.expected}", got=f"time {difference.got}"
-            )
-            return
+    yield from islice(_between_times(expected, got, path), 1)
 
 
-def _times(series: RValue, other: RValue) -> RValue | None:
-    """Return when each entry of a series falls. Against a `ts`, a date counts as the period that holds it."""
-    if "tsp" in series.attributes:
-        start, _, frequency = series.attributes["tsp"].values
-        return RValue.of(start + np.arange(row_count(series)) / frequency)
-    index = series.attributes.get("index") or next((level for _, level in key_levels(series)), None)
-    if index is None or not index.is_numeric or index.is_factor or index.type == "integer":
-        return None
-    if not (index.is_time and "tsp" in other.attributes):
-        return index
-    if (frequency := other.attributes["tsp"].values[2]) not in (1, 2, 4, 12):
-        return None
-    months = _in_seconds(index).astype("datetime64[s]").astype("datetime64[M]").astype(np.int64)
-    return RValue.of(1970 + months // (12 / frequency) / frequency)
+def _between_times(expected: RValue, got: RValue, path: str) -> Iterator[Difference]:
+    if (own := times_of(expected)) is None:
+        return
+    if (theirs := port_times(got, expected)) is not None and len(own) == len(theirs):
+        for item in between_entries(own, theirs, path, lambda _: path, _TIMES_RELATIVE):
+            yield Difference("times", path, f"time {item.expected}", f"time {item.got}")
 
 
 def _entry_path(vector: RValue, place: int, path: str) -> str:
@@ -199,51 +184,6 @@ def _entry_path(vector: RValue, place: int, path: str) -> str:
     if names := vector_labels(vector):
         return f"{path}[{names[place]}]" if path else names[place]
     return f"{path}[{place + 1}]" if len(vector) > 1 else path
-
-
-def _in_seconds(value: RValue) -> Any:
-    if "Date" in value.classes:
-        return value.values * _SECONDS["days"]
-    return value.values * _SECONDS[value.texts("units")[0]] if "difftime" in value.classes else value.values
-
-
-def _is_text(value: RValue) -> bool:
-    return value.is_factor or value.type == "character"
-
-
-def _gaps(value: RValue) -> Any:
-    return np.isnan(value.values) if value.is_numeric else np.array([entry is None for entry in value.values])
-
-
-def _unequal(expected: RValue, got: RValue, relative: float) -> Any:
-    """Mark the entries that differ, or return None if the two are of different kinds."""
-    if _gaps(expected).all() or _gaps(got).all():
-        return _gaps(expected) != _gaps(got)
-    if _is_text(expected) and (_is_text(got) or expected.is_factor):
-        unlike = np.array(label_texts(expected), object) != np.array(label_texts(got), object)
-        return unlike | (_gaps(expected) != _gaps(got))
-    if _is_text(expected) or _is_text(got) or expected.is_time != got.is_time:
-        return None
-    if expected.is_time:
-        return apart(_in_seconds(expected), _in_seconds(got), 0, RELATIVE) | (
-            np.abs(_in_seconds(expected) - _in_seconds(got)) > _MICROSECOND
-        )
-    if "difftime" in expected.classes and "difftime" in got.classes:
-        return apart(_in_seconds(expected), _in_seconds(got), _MICROSECOND, RELATIVE)
-    return apart(expected.values, got.values, expected.allowance, relative)
-
-
-def _between_entries(
-    expected: RValue, got: RValue, path: str, path_of: Callable[[int], str], relative: float
-) -> Iterator[Difference]:
-    if (unequal := _unequal(expected, got, relative)) is None:
-        yield Difference("type", path, notation.kind(expected), notation.kind(got))
-        return
-    if expected.is_factor and got.is_factor and expected.texts("levels") != got.texts("levels"):
-        words = notation.contrast_labels(expected.texts("levels"), got.texts("levels"))
-        yield Difference("levels", path, *(f"levels {side}" for side in words))
-    for place in unequal.nonzero()[0].tolist():
-        yield Difference("value", path_of(place), *notation.contrast_entries(expected, got, place))
 
 
 def _row_keys(table: RValue, columns: Sequence[int]) -> list[str]:
@@ -279,7 +219,7 @@ def _between_cells(
             continue
         if own.type == "character" and theirs.is_quantity:  # Keys that split() or names() made text of.
             theirs = RValue.of([None if text == "NA" else text for text in label_texts(theirs)], "character")
-        yield from _between_entries(own, theirs, name, partial(_cell_path, rows, name), relative)
+        yield from between_entries(own, theirs, name, partial(_cell_path, rows, name), relative)
 
 
 def _cell_path(rows: Callable[[int], str], column: str, row: int) -> str:
@@ -291,15 +231,22 @@ def _by_all_cells(table: RValue) -> RValue:
     return take_rows(table, sorted(range(len(rows)), key=rows.__getitem__))
 
 
+def _with_row_names(table: RValue) -> RValue:
+    """Make the row names the first column, so that they are the key."""
+    columns = {
+        str(place): column for place, column in enumerate((table.attributes["row.names"], *table.values))
+    }
+    return frame(columns).having({"names": RValue.of(["row", *table.names], "character")})
+
+
 def _between_frames(expected: RValue, got: RValue, path: str, relative: float) -> Iterator[Difference]:
     prefix = f"{path}, " if path else ""
     if expected.names != got.names:
         words = notation.contrast_labels(expected.names, got.names)
         yield Difference("names", path, *(f"columns {side}" for side in words))
         return
-    if labels := list(_other_names(path, expected.texts("row.names"), got.texts("row.names"))):
-        yield from labels
-        return
+    if expected.texts("row.names") and got.texts("row.names"):
+        expected, got = _with_row_names(expected), _with_row_names(got)
     same_count = row_count(expected) == row_count(got)
     if same_count and next(_between_cells(expected, got, str, relative), None) is None:
         return

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from errmetrics.inputs import is_missing_marker
-from rparity.core.containers import joined
+from rparity.core.containers.vectors import joined
 from rparity.core.labels import label_texts
 from rparity_fixtures import NA, Outcome, RValue
-from rparity_fixtures.classes import dates, factor, frame, text, times
+from rparity_fixtures.classes import dates, factor, frame, named_list, text, times
 from rparity_fixtures.value import NULL
 
 
@@ -27,7 +27,10 @@ def as_outcome(result: Any) -> Outcome:
 
 
 def from_python(item: Any) -> RValue:
-    """The index of a Series or a DataFrame becomes the attribute `keys`, unless it merely counts rows."""
+    """The index of a Series or a DataFrame becomes the attribute `keys`, unless it merely counts rows.
+
+    A DataFrame whose columns are merely counted has the attribute `unnamed`.
+    """
     if isinstance(item, bool | np.bool_):
         return RValue.of([float(item)], "logical")
     if isinstance(item, np.datetime64 | np.timedelta64):
@@ -73,7 +76,7 @@ def _named(item: Any) -> Iterable[tuple[Any, Any]] | None:
     if isinstance(item, SimpleNamespace):
         return vars(item).items()
     if hasattr(item, "_asdict"):
-        return item._asdict().items()  # type: ignore[no-any-return]
+        return dict(item._asdict()).items()
     if dataclasses.is_dataclass(item) and not isinstance(item, type):
         return ((field.name, getattr(item, field.name)) for field in dataclasses.fields(item))
     return None
@@ -92,35 +95,45 @@ def _label(key: Any) -> str:
 
 def _keyed(members: Sequence[tuple[Any, Any]]) -> RValue:
     values = RValue.of([from_python(member) for _, member in members], "list")
-    return values.having({"names": text([_label(key) for key, _ in members])})
+    keys = [key for key, _ in members]
+    are_times = all(isinstance(key, datetime.date | np.datetime64) for key in keys)
+    index = named_list({"": _sequence(keys)}) if keys and are_times else None
+    return values.having({"names": text(map(_label, keys)), "keys": index})
 
 
 def _sequence(items: Sequence[Any]) -> RValue:
     if all(type(item) is float for item in items):
         return RValue.of(items)
     members = [from_python(item) for item in items]
-    vector = (
-        joined(members)
-        if not any(member.names or "keys" in member.attributes for member in members)
-        else None
-    )
+    is_labelled = any(member.names or "keys" in member.attributes for member in members)
+    vector = None if is_labelled else joined(members)
     return RValue.of(members, "list") if vector is None else vector
+
+
+def _numbers(entries: Any) -> RValue:
+    numbers = np.asarray(np.ma.filled(entries.astype(np.float64), NA))
+    if entries.dtype.kind == "b":
+        return RValue.of(numbers, "logical")
+    is_integer = entries.dtype.kind in "iu" and not (np.abs(numbers) >= 2**31).any()
+    return RValue.of(numbers, "integer" if is_integer else "double")
+
+
+def _moments(entries: Any) -> RValue:
+    kind = entries.dtype.kind
+    micro = entries.astype(f"{kind}8[us]")
+    seconds = np.where(np.isnat(micro), NA, micro.astype(np.int64) / 1e6)
+    if kind == "m":
+        return _durations(seconds)
+    return dates(seconds / 86400) if np.datetime_data(entries.dtype)[0] in "YMWD" else times(seconds)
 
 
 def _array(array: Any) -> RValue:
     entries = array.ravel(order="F")
     kind = array.dtype.kind
     if kind in "fiub":
-        numbers = entries.astype(np.float64)
-        value = RValue.of(numbers.filled(NA) if hasattr(numbers, "filled") else np.asarray(numbers))
-        value.type = "double" if kind == "f" else "logical" if kind == "b" else "integer"
-        if value.type == "integer" and (np.abs(value.values) >= 2**31).any():
-            value.type = "double"
+        value = _numbers(entries)
     elif kind in "mM":
-        is_date = kind == "M" and np.datetime_data(array.dtype)[0] in "YMWD"
-        micro = entries.astype(f"{kind}8[us]")
-        seconds = np.where(np.isnat(micro), NA, micro.astype(np.int64) / 1e6)
-        value = _durations(seconds) if kind == "m" else dates(seconds / 86400) if is_date else times(seconds)
+        value = _moments(entries)
     elif kind in "OUT":
         value = _sequence(entries.tolist())
     else:
@@ -134,7 +147,8 @@ def _pandas(item: Any) -> RValue:
     if isinstance(item, pd.DataFrame):
         names = [_label(name) for name in item.columns]
         table = frame({str(place): _column(item.iloc[:, place]) for place in range(len(names))})
-        return table.having({"names": text(names), "keys": _keys(item.index)})
+        unnamed = NULL if _merely_counts(item.columns) else None
+        return table.having({"names": text(names), "keys": _keys(item.index), "unnamed": unnamed})
     if isinstance(item, pd.Series):
         return _column(item).having({"keys": _keys(item.index)})
     if isinstance(item, pd.Period):
@@ -144,10 +158,16 @@ def _pandas(item: Any) -> RValue:
     return _column(pd.Series(item))
 
 
+def _merely_counts(index: Any) -> bool:
+    import pandas as pd
+
+    return isinstance(index, pd.RangeIndex) and index.name is None and (index.start, index.step) == (0, 1)
+
+
 def _keys(index: Any) -> RValue | None:
     import pandas as pd
 
-    if isinstance(index, pd.RangeIndex) and index.name is None:
+    if _merely_counts(index):
         return None
     levels = [_column(pd.Series(index.get_level_values(level))) for level in range(index.nlevels)]
     names = ["" if name is None else str(name) for name in index.names]

@@ -4,14 +4,15 @@ import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 
-import numpy as np
-
 from rparity.core.notation import entry_texts, plain_name
 from rparity_fixtures import RValue
 from rparity_fixtures.classes import axis_labels
 
-_NUMBER = re.compile(r"-?\d+(\.\d+)?(e[-+]\d+)?|NA")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d.*|NA")
+_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d*[1-9])?(e[-+]\d+)?")
+_VALUE = re.compile(r"-?\d+(\.\d+)?(e[-+]\d+)?|TRUE|FALSE|NA")
+_EXACT_DIGITS = 15
+_DATE = re.compile(r"\d{4}(-\d\d(-\d\d.*)?)?|NA")
+_MONTH_LENGTH = len("2001-01")
 
 
 def label_texts(vector: RValue) -> tuple[str, ...]:
@@ -41,13 +42,36 @@ def port_labels(got: RValue, wanted: Sequence[str]) -> tuple[str, ...]:
     if not (levels := [level for _, level in key_levels(got)]):
         return () if got.is_frame else got.names
     texts = tuple(map(".".join, zip(*map(label_texts, levels), strict=True)))
-    first = levels[0]
+    name, first = key_levels(got)[0]
     if len(levels) > 1 or first.is_factor or first.type == "character" or sorted(texts) == sorted(wanted):
         return texts
-    if not wanted or not all(map((_DATE if first.is_time else _NUMBER).fullmatch, wanted)):
+    if not wanted or not all(map((_DATE if first.is_time else _VALUE).fullmatch, wanted)):
         return ()
-    counted_from_one = first.is_quantity and label_texts(RValue.of(np.add(first.values, 1))) == tuple(wanted)
-    return () if counted_from_one else texts
+    if first.is_time:
+        length = max(map(len, wanted))
+        is_by_period = length <= _MONTH_LENGTH  # R names years or months, which hold the port's dates.
+        return tuple(label[:length] for label in texts) if is_by_period else texts
+    return () if not name and _are_row_numbers(first, wanted) else texts
+
+
+def _are_row_numbers(index: RValue, wanted: Sequence[str]) -> bool:
+    """Tell whether both sides give the numbers of the same rows, R from 1 and the port from 0."""
+    if index.type != "integer" or index.values.min(initial=len(index)) >= len(index):
+        return False
+    return label_texts(RValue.of(index.values + 1)) == tuple(wanted)
+
+
+def order_of(wanted: Sequence[str], given: Sequence[str]) -> list[int] | None:
+    """Return the place in `given` of each of `wanted`, if the two have the same labels."""
+    places = [place for place in matched(wanted, given) if place is not None]
+    return places if len(places) == len(wanted) == len(given) else None
+
+
+def _spelling(label: str) -> str:
+    """Return what R's and Python's spellings of a label share. R writes 100000 as 1e+05."""
+    return (
+        repr(float(label)) if _NUMBER.fullmatch(label) and len(label) <= _EXACT_DIGITS else plain_name(label)
+    )
 
 
 def matched(wanted: Sequence[str], given: Sequence[str]) -> list[int | None]:
@@ -59,9 +83,9 @@ def matched(wanted: Sequence[str], given: Sequence[str]) -> list[int | None]:
     found = [places[name].popleft() if places.get(name) else None for name in wanted]
     if None not in found:
         return found
-    spellings = Counter(map(plain_name, wanted)), Counter(map(plain_name, given))
-    spare = {plain_name(name): left[0] for name, left in places.items() if left}
-    for position, name in enumerate(map(plain_name, wanted)):
+    spellings = Counter(map(_spelling, wanted)), Counter(map(_spelling, given))
+    spare = {_spelling(name): left[0] for name, left in places.items() if left}
+    for position, name in enumerate(map(_spelling, wanted)):
         if found[position] is None and spellings[0][name] == spellings[1][name] == 1:
             found[position] = spare.get(name)
     return found

@@ -1,11 +1,12 @@
 """What a parameter is for, as far as its name tells."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from rparity.core.notation import plain_name
-from rparity_fixtures import CouldNotCheck
+from rparity_fixtures import Arguments, CouldNotCheck
 
 ROLES = ("actual", "predicted")
 
@@ -48,12 +49,29 @@ class Signature:
     defaults: Mapping[str, Any] = field(default_factory=dict)  # Those that are one plain value.
     vectors: tuple[str, ...] = ()  # The optional parameters that can take a column.
     tables: tuple[str, ...] = ()  # The parameters that take a data frame or a list.
-    needs_factors: bool = False  # Whether the function refuses labels that are not factors.
+    needs_factors: bool = False  # Whether the function is meant for factors alone.
+    methods: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # A generic's parameters, by class.
 
     @property
     def data(self) -> tuple[str, ...]:
         """The parameters for the actual and the predicted values, in that order."""
         return tuple(name for role in ROLES for name, own in self.roles.items() if own == role)
+
+
+def with_dots_named(arguments: Arguments, methods: Mapping[str, Sequence[str]]) -> Arguments:
+    """Give the unnamed arguments of a generic the names that they get in the method that R goes on to."""
+    unnamed = sorted(
+        (name for name in arguments if name.startswith("..")), key=lambda name: (len(name), name)
+    )
+    if not (unnamed and methods):
+        return arguments
+    leading = next(iter(methods.values()))[0]
+    first = arguments.get(leading, arguments[unnamed[0]])
+    classes = first.classes or (("matrix",) if len(first.dim) == 2 else ())
+    names = next((methods[name] for name in (*classes, "default") if name in methods), ())
+    free = [name for name in takewhile("...".__ne__, names) if name not in arguments]
+    new = dict(zip(unnamed, free, strict=False))
+    return {new.get(name, name): value for name, value in arguments.items()}
 
 
 def parse_call(text: str, known: Mapping[str, str]) -> dict[str, int | str]:

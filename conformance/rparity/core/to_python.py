@@ -5,8 +5,9 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
+from rparity.core.times import periods_a_year, times_of
 from rparity_fixtures import Arguments, RValue
-from rparity_fixtures.classes import axis_labels, labels, row_count
+from rparity_fixtures.classes import axis_labels, labels
 
 Container: TypeAlias = Literal["arrays", "series", "lists", "numbers", "polars"]
 
@@ -20,7 +21,7 @@ CONTAINER_WORDS: dict[Container, str] = {
 }
 CONTAINERS = tuple(CONTAINER_WORDS)
 
-_CALENDAR_STEPS = {1: "YS", 4: "QS", 12: "MS"}
+_CALENDAR_STEPS: dict[float, str] = {1: "YS", 4: "QS", 12: "MS"}
 
 
 def fits_container(arguments: Arguments, container: Container) -> bool:
@@ -69,7 +70,7 @@ def _entries(vector: RValue, typed: bool = False) -> Any:
     if vector.is_time:
         unit, ticks = ("D", np.floor(values)) if "Date" in vector.classes else ("us", np.rint(values * 1e6))
         moments = np.where(gaps, 0, ticks).astype(np.int64).astype(f"datetime64[{unit}]")
-        moments[gaps] = np.datetime64("NaT")
+        moments[gaps] = "NaT"
         return moments
     if typed and vector.type != "double":
         whole = np.where(gaps, 0, values).astype(bool if vector.type == "logical" else np.int64)
@@ -90,20 +91,18 @@ def _index(value: RValue) -> Any:
     """Return the times of a series, or else the names of the entries or rows, or None."""
     import pandas as pd
 
-    if "zoo" in value.classes:
-        index = value.attributes["index"]
-        if "xts" in value.classes:
-            return pd.to_datetime(index.values, unit="s")
-        return pd.Index(_series(index, typed=True).array)
-    if "tsp" not in value.attributes:
+    if (moments := times_of(value)) is None:
+        if "zoo" in value.classes:  # Its index is text or a factor.
+            return pd.Index(_entries(value.attributes["index"]))
         return list(value.names or value.texts("row.names") or axis_labels(value, 0)) or None
-    start, _, frequency = value.attributes["tsp"].values
-    if frequency not in _CALENDAR_STEPS or not 1 <= start < 9000:
-        return pd.Index(start + np.arange(row_count(value)) / frequency)
-    months = round((start - 1970) * 12) + np.arange(row_count(value)) * int(12 // frequency)
+    frequency, years = periods_a_year(value), moments.values
+    if frequency is None or frequency not in _CALENDAR_STEPS or not len(years) or not 1 <= years[0] < 9000:
+        return pd.Index(_series(moments, typed=True).array)
+    months = np.rint((years - 1970) * 12).astype(np.int64)
     starts = pd.DatetimeIndex(months.astype("datetime64[M]").astype("datetime64[s]"))
-    is_aligned = months[0] % (12 // frequency) == 0
-    return pd.DatetimeIndex(starts, freq=_CALENDAR_STEPS[frequency]) if is_aligned else starts
+    step = 12 // frequency
+    is_regular = months[0] % step == 0 and (np.diff(months) == step).all()
+    return pd.DatetimeIndex(starts, freq=_CALENDAR_STEPS[frequency]) if is_regular else starts
 
 
 def _series(vector: RValue, typed: bool) -> Any:
@@ -113,11 +112,8 @@ def _series(vector: RValue, typed: bool) -> Any:
         return pd.Series([to_python(member) for member in vector.values], dtype=object)
     entries = _entries(vector, typed)
     series = pd.Series(entries.astype(float).filled(np.nan) if hasattr(entries, "filled") else entries)
-    if "POSIXct" in vector.classes and (zone := next(iter(vector.texts("tzone")), "")) not in (
-        "",
-        "UTC",
-        "GMT",
-    ):
+    zone = next(iter(vector.texts("tzone")), "")
+    if "POSIXct" in vector.classes and zone not in ("", "UTC", "GMT"):
         series = series.dt.tz_localize("UTC").dt.tz_convert(zone)
     return series if (index := _index(vector)) is None else series.set_axis(index)
 

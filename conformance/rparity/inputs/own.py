@@ -11,8 +11,9 @@ from rparity.catalogue.cases import make_cases
 from rparity.catalogue.reference import Options
 from rparity.core.case import Case, Source
 from rparity.core.labels import label_texts
-from rparity.core.roles import ROLES, Signature
-from rparity_fixtures import CouldNotCheck, Fixture, RValue
+from rparity.core.roles import ROLES, Signature, with_dots_named
+from rparity.inputs.captured import Captured
+from rparity_fixtures import CouldNotCheck, Fixture, Outcome, RValue, input_hash
 from rparity_fixtures.classes import factor, frame
 
 WHOLE_TABLE = "*"
@@ -43,11 +44,11 @@ def as_cases(
     for fixture in fixtures:
         inputs = {
             key if key in signature.names else by_role.get(key, key): value
-            for key, value in fixture.inputs.items()
+            for key, value in with_dots_named(fixture.inputs, signature.methods).items()
         }
         unknown = [key for key in inputs if key not in signature.names and "..." not in signature.names]
         lacking = [name for name in signature.data if name not in inputs and name in signature.required]
-        if unknown or lacking:
+        if unknown or (lacking and tag != "captured"):  # A script's own call is known to have run.
             raise CouldNotCheck(
                 f"The case {fixture.id} gives ({', '.join(fixture.inputs)}), which does not fit "
                 f"{reference}({', '.join(signature.names)})."
@@ -60,6 +61,13 @@ def as_cases(
         data = tuple(name for name in signature.data if name in inputs)
         cases.append(replace(case, data=data, source=source, private=private))
     return cases
+
+
+def scripts_results(captured: Captured, signature: Signature) -> list[tuple[str, Outcome]]:
+    """Return what the script got for each captured call, by the hash of the case that `as_cases` makes."""
+    calls = (fixture.inputs for fixture in captured.fixtures)
+    hashes = {input_hash(call): input_hash(with_dots_named(call, signature.methods)) for call in calls}
+    return [(hashes[hash_], outcome) for hash_, outcome in captured.results]
 
 
 def _named_columns(

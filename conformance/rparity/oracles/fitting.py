@@ -64,6 +64,8 @@ class _Prober:
 
 def _fit(laboratory: Laboratory, maker: Maker, clues: Clues, limit: float) -> Fit:
     prober, known = _Prober(laboratory, maker, limit), domains(clues.labels)
+    if maker.signature.needs_factors:
+        known = [domain for domain in known if domain.kind == "factor"]
     for domain in known:
         if not domain.kind and not prober.is_satisfied():
             prober.probe(domain)
