@@ -64,7 +64,7 @@ def test_html_is_a_whole_sign_off_page(rparity):
         "MISMATCH",
         "Metrics 0.1.4",
         "Tolerance",
-        "Causes",
+        "Why they differ",
         "Not tested",
         "<b>meant</b>",
     ):

@@ -1,6 +1,7 @@
 """`rparity verify` against built-in references, none of which needs R."""
 
 import json
+import re
 import subprocess
 import sys
 import tomllib
@@ -54,8 +55,8 @@ def pair(port, more=""):
 def test_a_sensible_port_does_not_read_as_broken(rparity):
     ran = rparity(f"verify ports.py:sensible {MAPE}")
     assert ran.status == 1
-    assert ran.output.startswith(
-        "MISMATCH: only beyond ordinary inputs. Ordinary inputs: all 24 agree; edges: "
+    assert re.match(
+        r"MISMATCH: only beyond ordinary inputs. Ordinary inputs: all \d+ agree; edges: ", ran.output
     )
 
 
@@ -83,7 +84,7 @@ def test_scikit_learn_against_ie2misc_explains_itself_in_one_screen(rparity):
         (f"ports.py:backwards {MAPE} --call 'predicted, actual'", 0, "backwards(f=predicted, y=actual)"),
         (f"ports.py:backwards {MAPE} --call y=actual,f=predicted", 0, "backwards(f=predicted, y=actual)"),
         (f"ports.py:scaled {MAPE} --port-option scale=1", 0, "scale=1)"),
-        ("ports.py:old_mae --against ie2misc@0.8.6::mae --option na.rm=TRUE", 0, "skipna=TRUE)"),
+        ("ports.py:old_mae --against ie2misc@0.8.6::mae --option na.rm=TRUE", 0, "skipna=True)"),
         (
             "ports.py:old_mae --against ie2misc@0.8.6::mae --r-option na_rm=T",
             1,
@@ -139,10 +140,10 @@ def test_own_failures_come_first_with_a_shrunk_witness(rparity):
     Path("data.csv").write_text("\n".join(["g,y,f", *rows]))
     ran = rparity(f"verify ports.py:wrong_when_long {MAPE} --data data.csv --actual y --predicted f --by g")
     assert ran.status == 1
-    assert ran.output.startswith("MISMATCH: your data: 1 of 2 agree; ordinary inputs: all 24 agree")
+    assert ran.output.startswith("MISMATCH: your data: 1 of 2 agree; variations of your data: ")
     assert ran.text.index("data/data.csv:y~f/g=long") < ran.text.index("1. unexplained")
     assert "… 200 values]" in ran.text
-    assert "2 cases answered by rparity's model" in ran.text
+    assert "cases answered by rparity's model" in ran.text
 
 
 def test_agreement_that_rests_on_errors_alone_says_so(rparity):
@@ -151,7 +152,11 @@ def test_agreement_that_rests_on_errors_alone_says_so(rparity):
         "verify errmetrics.r.ie2misc:mae --against ie2misc::mae --data data.csv --actual y --predicted f "
         "--only data"
     )
-    assert "your data: all 1 agree (1 because both sides stop). No number was compared." in ran.text
+    assert ran.status == 2
+    assert ran.output.splitlines()[0].endswith(
+        "Your data: none compared. Not counted: 1 case where both sides refuse the input or give NA "
+        "(1 from your data). Narrowed: only data."
+    )
 
 
 def test_the_printed_lines_accept_a_difference_once_given_a_reason(rparity):

@@ -1,18 +1,22 @@
 """Verify ports from Python and from pytest."""
 
 import sys
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from rparity.commands.verify.plan import Place, form_cases, make_plan
 from rparity.commands.verify.run import run_pairs
 from rparity.commands.verify.settings import Pair, read_pair, required_pairs, with_acceptances
+from rparity.commands.verify.sign_off import name_of_pair
+from rparity.core.result import Result
 from rparity.oracles.mode import RECORDED, Mode, Sessions
 from rparity.oracles.project import project_root
 from rparity.ports.port import Port, name_of
+from rparity.reports.machine import failure_text, skip_text
 from rparity.reports.report import Report, Verdict
+from rparity.reports.summary import unique
 from rparity_fixtures import CouldNotCheck
 
 PortLike = str | Callable[..., Any]
@@ -59,36 +63,61 @@ def assert_parity(port: PortLike, against: str, **settings: Any) -> Report:
     return report
 
 
-def _tests(pair: Pair, folder: Path, port: PortLike) -> Iterator[tuple[str, Callable[[], str | None]]]:
-    """Yield each test's id, and a function that returns its failure. The port runs once, on demand."""
+class _PairTests:
+    """The tests of one pair. Its port runs once, when the first of them does."""
 
-    function = None if isinstance(port, str) else port
+    def __init__(self, pair: Pair, root: Path, function: Callable[..., Any] | None = None) -> None:
+        self._pair, self._root, self._function = pair, root, function
 
-    @cache
-    def outcome() -> tuple[Report, dict[str, str]]:
-        [report] = run_pairs([pair], folder, RECORDED, function)
-        causes = {cause.id: f"{cause.id}: {cause.sentence} {cause.fix}" for cause in report.causes}
-        failures = {result.id: "" for result in report.results}
-        failures |= {
-            r.id: "\n".join([r.describe(), *map(causes.__getitem__, r.causes)]) for r in report.mismatches
-        }
-        return report, failures
+    @cached_property
+    def _report(self) -> Report:
+        return run_pairs([self._pair], self._root, RECORDED, self._function)[0]
 
-    def failure_of(case_id: str) -> Callable[[], str | None]:
-        return lambda: outcome()[1].get(
-            case_id, None if outcome()[0].results else f"Not checked: {outcome()[0].headline}"
-        )
+    @cached_property
+    def _results(self) -> dict[str, list[Result]]:
+        by_id: dict[str, list[Result]] = {}
+        for result in self._report.results:
+            by_id.setdefault(result.id, []).append(result)
+        return by_id
 
-    yield "verdict", lambda: None if outcome()[0].passed else str(outcome()[0])
-    try:
-        with Port(function or pair.port, folder, pair.timeout) as loaded, Sessions(RECORDED) as sessions:
-            plan = make_plan(pair, Place(folder, project_root(folder), False), loaded, RECORDED, sessions)
-    except CouldNotCheck:
-        return  # The verdict test fails, and says why.
-    yield from (
-        (case.id, failure_of(case.id))
-        for case in (*plan.cases, *filter(plan.scope.is_wanted, form_cases(plan.offer.cases, "arrays")))
-    )
+    def _check_verdict(self) -> None:
+        import pytest
+
+        if not self._report.passed:
+            pytest.fail(str(self._report), pytrace=False)
+
+    def _check_case(self, id_: str) -> None:
+        import pytest
+
+        if not self._report.results:
+            pytest.fail(f"Not checked: {self._report.headline}", pytrace=False)
+        if id_ not in self._results:
+            pytest.skip("This case did not run: it does not suit the containers that the port takes.")
+        for result in self._results[id_]:
+            if result.status == "mismatch":
+                pytest.fail(failure_text(result, self._report.causes), pytrace=False)
+            if result.status == "refused":
+                pytest.skip(skip_text(result))
+
+    def _case_ids(self) -> list[str]:
+        """List the cases without calling the port."""
+        pair, place = self._pair, Place(self._root, self._root, is_configured=False)
+        try:
+            with Port(self._function or pair.port, self._root, pair.timeout) as port, Sessions(RECORDED) as r:
+                plan = make_plan(pair, place, port, RECORDED, r)
+        except CouldNotCheck:
+            return []  # The verdict test fails, and says why.
+        forms = filter(plan.scope.is_wanted, form_cases(plan.offer.cases, pair.container or "arrays"))
+        return [case.id for case in (*plan.cases, *forms)]
+
+    def collect(self, prefix: str = "") -> list[tuple[str, Callable[[], None]]]:
+        cases = [(prefix + id_, partial(self._check_case, id_)) for id_ in self._case_ids()]
+        return [(f"{prefix}verdict", self._check_verdict), *cases]
+
+
+def _test_name(pair: Pair) -> str:
+    port, against, settings = name_of_pair(pair)
+    return "/".join(filter(None, [port, against, ",".join(settings)]))
 
 
 def parity_tests(
@@ -103,22 +132,20 @@ def parity_tests(
 
     root = project_root(Path(sys._getframe(1).f_globals.get("__file__", "test")).parent)
     if port is None and against is None and not settings:
-        tests = [
-            (f"{pair.port}/{pair.against}/{id_}", failure)
-            for pair in required_pairs(root)
-            for id_, failure in _tests(pair, root, pair.port)
-        ]
+        pairs = required_pairs(root)
+        named = zip(pairs, unique(map(_test_name, pairs)), strict=True)
+        tests = [test for pair, name in named for test in _PairTests(pair, root).collect(f"{name}/")]
     elif port is None or against is None:
         raise CouldNotCheck("Give parity_tests both a port and `against`, or no arguments at all.")
     else:
-        tests = list(_tests(_pair(port, against, settings, root), root, port))
+        function = None if isinstance(port, str) else port
+        tests = _PairTests(_pair(port, against, settings, root), root, function).collect()
 
     # pytest splits a test's address at "::", so an id that held it could not be selected.
-    @pytest.mark.parametrize(
-        "failure", [test for _, test in tests], ids=[id_.replace("::", ".") for id_, _ in tests]
-    )
-    def test_parity(failure: Callable[[], str | None]) -> None:
-        if message := failure():
-            pytest.fail(message, pytrace=False)
+    ids = unique(id_.replace("::", ".") for id_, _ in tests)
+
+    @pytest.mark.parametrize("check", [check for _, check in tests], ids=ids)
+    def test_parity(check: Callable[[], None]) -> None:
+        check()
 
     return test_parity

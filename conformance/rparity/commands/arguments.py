@@ -152,6 +152,7 @@ def _verify(command: argparse.ArgumentParser) -> None:
     add("--only", action=_Tags, nargs="+", metavar="TAG", help="narrow the claim to fixtures with these tags")
     add("--skip", action=_Tags, nargs="+", metavar="TAG", help="leave out fixtures with these tags")
     add("--accept", action=_pairs(str), metavar="CAUSE=REASON", help="accept an intended difference")
+    add("--verbose", action="store_true", help="also show the pairs that pass, and your numbers that agree")
     _live(command)
     _r(command, "the longest that one call may take (default 10 for the port, 60 for R)")
     _output(command, "json", "junit")

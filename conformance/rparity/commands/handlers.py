@@ -34,6 +34,8 @@ def verify(given: Namespace) -> list["Report"]:
 
 
 def _verify(given: Namespace, hosts: Hosts) -> list["Report"]:
+    import dataclasses
+
     from msgspec.structs import replace
 
     from rparity.commands.verify import settings
@@ -44,15 +46,16 @@ def _verify(given: Namespace, hosts: Hosts) -> list["Report"]:
     stated: dict[str, Any] = {name: value for name in VERIFY_SETTINGS if (value := getattr(given, name))}
     root, mode = project_root(Path()), _mode(given)
     if not stated.keys() - {"timeout"}:
-        return run_pairs(
-            [replace(pair, **stated) for pair in settings.required_pairs(root)], root, mode, hosts=hosts
-        )
-    if not (given.port and given.against):
+        pairs, folder = [replace(pair, **stated) for pair in settings.required_pairs(root)], root
+    elif given.port and given.against:
+        pair = settings.with_acceptances(settings.read_pair(stated, "On the command line"), root)
+        pairs, folder = [pair], Path()
+    else:
         raise CouldNotCheck(
             "Give both PORT and --against, or no settings at all to check every pair in pyproject.toml."
         )
-    pair = settings.with_acceptances(settings.read_pair(stated, "On the command line"), root)
-    return run_pairs([pair], Path(), mode, hosts=hosts)
+    reports = run_pairs(pairs, folder, mode, hosts=hosts, report_file=given.output)
+    return [dataclasses.replace(report, verbose=given.verbose) for report in reports]
 
 
 def diff(given: Namespace) -> list["Report"]:

@@ -1,5 +1,6 @@
 """Write numbers, inputs and outcomes for people."""
 
+import json
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -12,21 +13,32 @@ from rparity_fixtures.value import encode_number
 
 _MOST_VALUES = 8
 _OF_LONG_RESULTS = 3
-_LONGEST_MESSAGE = 70
-_DIGITS = (6, 10, 17)
+_LONGEST_LINE, _LONGEST_MESSAGE = 70, 200
+_EXACT = 17  # As many digits as a number needs to be read back as itself.
+_DIGITS = (6, 8, 10, 12, 14, _EXACT)
 
 
 def number(value: float | str, digits: int = 6) -> str:
     if isinstance(value, str):
         return f'"{value}"'
     encoded = encode_number(value)
-    return encoded if isinstance(encoded, str) else f"{encoded + 0.0:.{digits}g}"
+    if isinstance(encoded, str):
+        return encoded
+    unsigned = float(encoded) + 0.0  # Minus zero is written as 0.
+    return repr(unsigned).removesuffix(".0") if digits >= _EXACT else f"{unsigned:.{digits}g}"
 
 
 def option_text(value: Any) -> str:
     if isinstance(value, list | tuple):
         return f"c({','.join(map(option_text, value))})"
     return str(value).upper() if isinstance(value, bool) else str(value)
+
+
+def r_literal(value: Any) -> str:
+    """Write an option as it is typed in R."""
+    if isinstance(value, list | tuple):
+        return f"c({', '.join(map(r_literal, value))})"
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else option_text(value)
 
 
 def _time(value: float, is_date: bool) -> str:
@@ -39,7 +51,7 @@ def _time(value: float, is_date: bool) -> str:
 def entry_texts(vector: RValue, digits: int = 6, quoted: bool = True, part: slice = slice(None)) -> list[str]:
     """Write each entry of a vector. Unless `quoted`, text is bare and NaN is written as NA, as in names."""
     if vector.type == "list":
-        return [value(member) for member in vector.values[part]]
+        return [value(member, digits) for member in vector.values[part]]
     if vector.is_factor or not vector.is_numeric:
         texts = labels(vector.holding(vector.values[part]))
         return ["NA" if text is None else number(text) if quoted else text for text in texts]
@@ -55,11 +67,11 @@ def _listed(first: Sequence[str], count: int) -> str:
     return f"[{', '.join(first)}{f', … {count} values' if count > len(first) else ''}]"
 
 
-def value(given: RValue) -> str:
+def value(given: RValue, digits: int = _EXACT) -> str:
     """Write an argument, with what it is if that is more than a vector."""
     if given.type == "null":
         return "NULL"
-    entries = entry_texts(given, 15, part=slice(_MOST_VALUES))
+    entries = entry_texts(given, digits, part=slice(_MOST_VALUES))
     if given.names:
         entries = [
             f"{name} = {entry}" if name else entry for name, entry in zip(given.names, entries, strict=False)
@@ -104,7 +116,7 @@ def inputs(arguments: Arguments) -> str:
     )
 
 
-def one_line(text: str, longest: int = _LONGEST_MESSAGE) -> str:
+def one_line(text: str, longest: int = _LONGEST_LINE) -> str:
     text = re.sub(r"\s+", " ", text[: 10 * longest]).strip()
     return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
 
@@ -114,7 +126,7 @@ def outcome(result: Outcome, digits: int = 6, message: bool = True, start: int =
     if result.error is not None:
         if result.fault:
             return one_line(result.error)
-        return f"error ({one_line(result.error)})" if message else "error"
+        return f"error ({one_line(result.error, _LONGEST_MESSAGE)})" if message else "error"
     if result.value.type in ("null", "other") or (result.value.is_frame and row_count(result.value) != 1):
         return shape(result.value)
     values = result.values
@@ -128,6 +140,13 @@ def outcome(result: Outcome, digits: int = 6, message: bool = True, start: int =
     if start:
         return _listed([f"… from position {start + 1}: {entries[0]}", *entries[1:]], len(values))
     return entries[0] if len(values) == 1 else _listed(entries, len(values))
+
+
+def contents(result: Outcome, digits: int) -> str:
+    """Write an outcome, with the cells of a table where `outcome` gives only its shape."""
+    if result.error is None and result.value.is_frame:
+        return value(result.value, digits)
+    return outcome(result, digits)
 
 
 def contrast(first: Outcome, second: Outcome, message: bool = True) -> tuple[str, str]:

@@ -1,14 +1,15 @@
 """Show mismatches grouped by cause, the most serious first."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rparity.core import notation
 from rparity.core.case import FORMS_GROUP, ORDINARY, OWN_DATA
 from rparity.core.result import Cause, Result
-from rparity.reports.document import Block, Facts, Heading, Inline, Mono
+from rparity.reports.document import Block, Fact, Facts, Heading, Inline, Mono, with_code
 
 _NO_ODDITY = {"clean", "real", "seeded", "data", "captured", "cases", "fuzz"}
+_PLACES_SHOWN = 3
 SMALL_WITNESS = 16  # Values; a larger one is shrunk where that can be done.
 
 
@@ -48,11 +49,37 @@ def findings(results: Iterable[Result], causes: Mapping[str, Cause]) -> list[Fin
     return sorted(found, key=_seriousness)
 
 
+def _sentence(cause: Cause) -> Inline:
+    if cause.place and cause.sentence.startswith(cause.place):
+        return [Mono(cause.place, quoted=True), *with_code(cause.sentence.removeprefix(cause.place))]
+    return with_code(cause.sentence)
+
+
+def _witness_facts(witness: Result, cause: Cause, names: tuple[str, str]) -> Iterator[Fact]:
+    """Show the inputs and both answers. Where a result has parts, each part that differs gets a line."""
+    inputs = Mono(notation.inputs(witness.case.arguments))
+    others = [id_ for id_ in witness.causes if id_ != cause.id]
+    source = f"({witness.id}, with {', '.join(others)})" if others else f"({witness.id})"
+    places = witness.places()
+    if any(place.path for place in places):
+        yield "Witness", [inputs, f" {source}"]
+        for _, path, expected, got in places[:_PLACES_SHOWN]:
+            yield "", f"At {path or 'the whole result'}: {names[0]} {expected}, {names[1]} {got}"
+        if len(places) > _PLACES_SHOWN:
+            yield "", "More places differ."
+    else:
+        expected, got = witness.contrast()
+        yield "Witness", [inputs, f": {names[0]} {expected}, {names[1]} {got} {source}"]
+    if aside := witness.aside():
+        yield "", aside
+
+
 def cause_blocks(
     found: Sequence[Finding],
     names: tuple[str, str],
     reasons: Mapping[str, str] | None = None,
     drift: bool = False,
+    witnesses: bool = True,
 ) -> list[Block]:
     """`names` are those of the side that was expected and of the side that was checked.
 
@@ -60,14 +87,9 @@ def cause_blocks(
     """
     blocks: list[Block] = []
     for number, (cause, results, witness) in enumerate(found, start=1):
-        expected, got = witness.contrast()
-        others = [id_ for id_ in witness.causes if id_ != cause.id]
-        shown = f": {names[0]} {expected}, {names[1]} {got} ({witness.id}"
-        shown += f", with {', '.join(others)})" if others else ")"
-        facts: list[tuple[str, Inline]] = [
-            ("Cause", cause.sentence),
-            ("Witness", [Mono(notation.inputs(witness.case.arguments)), shown]),
-        ]
+        facts: list[Fact] = [("Cause", _sentence(cause))]
+        if witnesses:
+            facts += _witness_facts(witness, cause, names)
         if cause.ties:
             facts.append(("Tie", f"These outcomes fit {' or '.join(cause.ties)} just as well."))
         if drift:
@@ -75,7 +97,7 @@ def cause_blocks(
         elif reasons:
             facts.append(("Reason", reasons[cause.id]))
         else:
-            facts.append(("Fix", cause.fix))
+            facts.append(("Fix", with_code(cause.fix)))
         blocks += [
             Heading(f"{number}. {cause.id} ({notation.counted(len(results), 'case')})", 3),
             Facts(facts),

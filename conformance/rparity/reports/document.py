@@ -6,7 +6,10 @@ from typing import NamedTuple, TypeAlias
 
 
 class Mono(NamedTuple):
+    """Code. A terminal puts it between backticks if it is `quoted`."""
+
     text: str
+    quoted: bool = False
 
 
 class Link(NamedTuple):
@@ -19,6 +22,7 @@ class Link(NamedTuple):
 
 Span: TypeAlias = str | Mono | Link
 Inline: TypeAlias = Span | list[Span]
+Fact: TypeAlias = tuple[str, Inline]
 
 
 class Banner(NamedTuple):
@@ -48,7 +52,9 @@ class Items(NamedTuple):
 
 
 class Facts(NamedTuple):
-    facts: Sequence[tuple[str, Inline]]
+    """A fact without a label goes on from the one before."""
+
+    facts: Sequence[Fact]
 
 
 class Table(NamedTuple):
@@ -102,6 +108,12 @@ def spans(inline: Inline) -> list[Span]:
 
 def plain(inline: Inline) -> str:
     return "".join(span if isinstance(span, str) else span.text for span in spans(inline))
+
+
+def with_code(sentence: str) -> list[Span]:
+    """Mark as code what a sentence has between backticks."""
+    parts = re.split("`([^`]+)`", sentence)
+    return [Mono(part, quoted=True) if place % 2 else part for place, part in enumerate(parts) if part]
 
 
 def joined(items: Sequence[Span], separator: str = ", ") -> list[Span]:

@@ -34,6 +34,10 @@ def _inline(inline: d.Inline, in_table: bool = False) -> str:
     return "".join(_span(span, in_table) for span in d.spans(inline)).rstrip()
 
 
+def _fact(label: str, text: d.Inline) -> str:
+    return f"- **{_inline(label)}**: {_inline(text)}" if label else f"  - {_inline(text)}"
+
+
 def _block(block: d.Block) -> str:
     match block:
         case d.Banner():
@@ -45,7 +49,7 @@ def _block(block: d.Block) -> str:
         case d.Items(items):
             return "\n".join(f"- {_inline(item)}" for item in items)
         case d.Facts(facts):
-            return "\n".join(f"- **{_inline(label)}**: {_inline(text)}" for label, text in facts)
+            return "\n".join(_fact(label, text) for label, text in facts)
         case d.Table(columns, rows):
             cells = [[_inline(cell, in_table=True) for cell in row] for row in (columns, *rows)]
             cells.insert(1, ["---"] * len(columns))

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from rparity.core.evidence import Gap
 from rparity.core.result import Cause, Result
-from rparity.reports import text
+from rparity.reports import terminal, text
 from rparity.reports.document import Banner, Block
+from rparity.reports.verification import PairName, Verification
 from rparity_fixtures import Outcome
 
 if TYPE_CHECKING:
@@ -39,6 +40,10 @@ class Report:
     facts: Mapping[str, object] = field(default_factory=dict)
     problems: Sequence[str] = ()
     gaps: Sequence[Gap] = ()  # Those in the evidence that are not accepted.
+    pair: PairName | None = None  # If it is a report of `verify`.
+    verification: Verification | None = None  # If that pair ran. It takes the place of `blocks` and `facts`.
+    seconds: float = 0.0
+    verbose: bool = False
 
     @classmethod
     def could_not_check(cls, subject: str, reason: object) -> "Report":
@@ -66,8 +71,31 @@ class Report:
         """So that `assert report` can fail."""
         return self.passed
 
-    def document(self) -> list[Block]:
-        return [Banner(self.verdict.label, self.headline), *self.blocks]
+    @property
+    def rests_on_acceptances(self) -> bool:
+        return self.passed and self.verification is not None and bool(self.verification.accepted_ids)
+
+    @property
+    def full_name(self) -> str:
+        """Its subject, with the settings that tell a pair from others."""
+        return f"{self.subject} ({self.pair.variant})" if self.pair and self.pair.settings else self.subject
+
+    @property
+    def banner(self) -> Banner:
+        return Banner(self.verdict.label, self.headline, self.rests_on_acceptances)
+
+    def document(self, alone: bool = True) -> list[Block]:
+        if self.verification:
+            return [self.banner, *terminal.pair_blocks(self.verification, self.problems, self.verbose, alone)]
+        return [self.banner, *self.blocks]
+
+    def render(self, format: str = "html") -> str:
+        """Return what `--format` would write: "html", "markdown", "json", "junit" or "text"."""
+        from rparity.reports.formats import FORMATS
+
+        if format not in FORMATS:
+            raise ValueError(f"There is no format {format!r}. The formats are: {', '.join(FORMATS)}.")
+        return FORMATS[format]([self])
 
     def __str__(self) -> str:
         return text.render(self.document())

@@ -12,7 +12,10 @@ _NARROWEST_WRAPPED = 24
 
 
 def _plain(inline: d.Inline) -> str:
-    return d.single_line(d.plain(inline))
+    spans = [
+        f"`{span.text}`" if isinstance(span, d.Mono) and span.quoted else span for span in d.spans(inline)
+    ]
+    return d.single_line(d.plain(spans))
 
 
 def _lines(text: str, width: int) -> list[str]:

@@ -1,5 +1,6 @@
 """One verification: settings, cases, two outcomes each, results, causes, report."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,13 +10,12 @@ from rparity.catalogue import REFERENCES
 from rparity.commands.verify import guards
 from rparity.commands.verify.claim import key_of
 from rparity.commands.verify.evidence import Grounds, find_gaps, weigh
+from rparity.commands.verify.fingerprints import Checked
 from rparity.commands.verify.plan import Place, Plan, form_cases, make_plan
 from rparity.commands.verify.settings import Pair, configured_pairs
-from rparity.commands.verify.sign_off import Verification, sign_off
+from rparity.commands.verify.sign_off import name_of_pair, sign_off
 from rparity.commands.verify.trial import Trial
 from rparity.core.case import Case
-from rparity.core.machine import SET_ASIDE_NOTE, tags_set_aside
-from rparity.core.notation import option_text
 from rparity.core.progress import tracked
 from rparity.core.result import Result
 from rparity.core.to_python import fits_container
@@ -62,15 +62,6 @@ def _with_small_witness(finding: Finding, trial: Trial, diagnosis: Diagnosis) ->
     return finding._replace(witness=trial.judge(seen, diagnosis, {})._replace(id=f"shrunk from {witness.id}"))
 
 
-def _calls(plan: Plan, first: Case) -> tuple[str, str]:
-    """Write the call that the port gets on one case, and the one that the reference gets."""
-    roles = plan.oracle.signature.roles
-    given = {name: roles.get(name, name) for name in first.arguments}
-    given |= {name: option_text(value) for name, value in plan.options.items()}
-    theirs = ", ".join(value if name.startswith("..") else f"{name}={value}" for name, value in given.items())
-    return plan.binding.describe(first, given), f"{plan.oracle.name.rpartition(':')[2]}({theirs})"
-
-
 def _require_the_users_r(plan: Plan, observations: Sequence[Observation]) -> None:
     oracle = plan.oracle
     guards.require_scripts_results(observations, oracle.name, plan.own.scripts_results)
@@ -114,7 +105,7 @@ def _needs_private_cases(plan: Plan, grounds: Grounds, accepted: Sequence[str]) 
     return any(gap.id not in (*accepted, *known) for gap in find_gaps(alone))
 
 
-def _verify(pair: Pair, place: Place, port: Port, mode: Mode, sessions: Sessions) -> Report:
+def _verify(pair: Pair, place: Place, port: Port, mode: Mode, sessions: Sessions, checked: Checked) -> Report:
     plan = make_plan(pair, place, port, mode, sessions)
     oracle, trial = plan.oracle, Trial(port, plan.binding, plan.oracle)
     container = trial.choose_container(plan.cases, pair.container)
@@ -146,24 +137,18 @@ def _verify(pair: Pair, place: Place, port: Port, mode: Mode, sessions: Sessions
     if grounds.compared or "no-value-compared" in pair.accept:
         oracle.save(found)
 
+    is_recording_own = mode.live and not oracle.reference
     return sign_off(
-        Verification(
-            pair,
-            results,
-            [_with_small_witness(item, trial, diagnosis) for item in findings(results, diagnosis.causes)],
-            evidence,
-            *_calls(plan, min((result.case for result in results), key=lambda case: case.is_made_up)),
-            reference=f"{oracle.name}: {oracle.provenance([result.case for result in results])}",
-            runtime=oracle.runtime,
-            container=container,
-            fuzzing=fuzzing,
-            notes=[*plan.own.notes, *plan.offer.notes, *([SET_ASIDE_NOTE] if tags_set_aside() else [])],
-            not_passed=list(plan.binding.not_passed),
-            needs_private_cases=mode.live
-            and not oracle.reference
-            and _needs_private_cases(plan, grounds, list(pair.accept)),
-            lacks_private_cases=oracle.lacks_private_cases,
-        )
+        pair,
+        plan,
+        results,
+        [_with_small_witness(item, trial, diagnosis) for item in findings(results, diagnosis.causes)],
+        evidence,
+        parameters=port.parameters,
+        container=container,
+        fuzzing=fuzzing,
+        needs_private_cases=is_recording_own and _needs_private_cases(plan, grounds, list(pair.accept)),
+        identify=checked.identify,
     )
 
 
@@ -182,6 +167,7 @@ def run_pairs(
     mode: Mode,
     function: Callable[..., Any] | None = None,
     hosts: Hosts | None = None,
+    report_file: Path | None = None,
 ) -> list[Report]:
     """Verify pairs whose paths start from `folder`. `function`, if given, is the port itself."""
     root, reports, recorded = project_root(folder), [], []
@@ -189,20 +175,15 @@ def run_pairs(
     with Sessions(mode) as sessions:
         for pair in pairs:
             keys = list(_keys([pair], folder, root))
+            place, started = Place(folder, root, any(key in configured for key in keys)), time.time()
             try:
                 with Port(function or pair.port, folder, pair.timeout, hosts) as port:
-                    reports.append(
-                        _verify(
-                            pair,
-                            Place(folder, root, any(key in configured for key in keys)),
-                            port,
-                            mode,
-                            sessions,
-                        )
-                    )
+                    checked = Checked.of(pair, place, function, started, report_file)
+                    report = _verify(pair, place, port, mode, sessions, checked)
                 recorded += keys
             except CouldNotCheck as error:
-                reports.append(Report.could_not_check(str(pair), error))
+                report = Report.could_not_check(str(pair), error)
+            reports.append(replace(report, pair=name_of_pair(pair), seconds=time.time() - started))
     if mode.live and recorded:
         saved.tidy(root, recorded, configured)
     return reports
