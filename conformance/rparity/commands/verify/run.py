@@ -172,13 +172,14 @@ def run_pairs(
     """Verify pairs whose paths start from `folder`. `function`, if given, is the port itself."""
     root, reports, recorded = project_root(folder), [], []
     configured = list(_keys(configured_pairs(root), root, root)) if mode.live else []
+    began = time.time()
     with Sessions(mode) as sessions:
         for pair in pairs:
             keys = list(_keys([pair], folder, root))
             place, started = Place(folder, root, any(key in configured for key in keys)), time.time()
             try:
                 with Port(function or pair.port, folder, pair.timeout, hosts) as port:
-                    checked = Checked.of(pair, place, function, started, report_file)
+                    checked = Checked.of(pair, place, function, began, report_file)
                     report = _verify(pair, place, port, mode, sessions, checked)
                 recorded += keys
             except CouldNotCheck as error:
