@@ -1,11 +1,14 @@
 """Any R function as the reference: recording, replay, staleness and fuzzing."""
 
+import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import rparity as api
+from errmetrics.r import arithmetic
 from rparity_fixtures import read_fixtures
 from zoo import guards
 
@@ -42,7 +45,7 @@ def weighted(obs, sim, w, na_rm=False):
     return (np.nansum if na_rm else np.sum)(w * np.abs(obs - sim)) / w.sum()
 def raises(obs, sim): raise ValueError
 def echo(obs, sim, label): return {"n": np.size(obs), "label": label}
-def rare(obs, sim): return err(obs, sim) + (np.size(obs) == 11)
+def rare(obs, sim): return err(obs, sim) + (np.size(obs) == ord("\\n"))
 """
 ERR = "verify ports.py:err --against legacy.R:err"
 
@@ -61,7 +64,7 @@ def test_a_live_run_is_replayed_without_r(rparity, without_r):
     Path("legacy.R").write_text(LEGACY, newline="\r\n")
     ran = rparity(ERR)
     assert ran.status == 0
-    assert "recorded in parity/legacy.R--err.json" in ran.text
+    assert "recorded in parity/legacy.R--err--" in ran.text
     assert rparity(ERR.replace(":err --", ":raises --")).status == 1
 
 
@@ -71,13 +74,14 @@ def test_a_live_run_is_replayed_without_r(rparity, without_r):
         ("legacy.R", "SCALE *", "2 * SCALE *"),
         ("constants.R", "1", "100"),
         ("data.csv", "1.5", "1.25"),
-        ("parity/legacy.R--err.json", "[0.225]", "[0.25]"),
+        ("parity/*.json", "[0.225]", "[0.25]"),
     ],
 )
 def test_a_change_to_code_input_or_recording_is_not_replayed(rparity, file, old, new):
     command = f"{ERR} --data data.csv --actual y --predicted f"
     assert rparity(f"{command} --live").status == 0
-    Path(file).write_text(Path(file).read_text().replace(old, new))
+    [path] = Path().glob(file)
+    path.write_text(path.read_text().replace(old, new))
     ran = rparity(command)
     assert ran.status == 2
     assert "run the same command with --live" in ran.text
@@ -137,8 +141,11 @@ def test_any_installed_function(rparity):
 
 def test_further_vectors_come_from_columns(rparity):
     command = "verify ports.py:weighted --against legacy.R:weighted --live"
-    assert "No shipped fixture fits" in rparity(command).text
-    assert rparity(f"{command} --data data.csv --actual y --predicted f --column w=w").status == 0
+    for columns in ("--column w=w", ""):
+        assert (
+            "your data: all 1 agree"
+            in rparity(f"{command} --data data.csv --actual y --predicted f {columns}").text
+        )
 
 
 def test_text_stays_text_in_r(rparity):
@@ -152,7 +159,7 @@ def test_text_stays_text_in_r(rparity):
 @pytest.mark.parametrize(
     ("against", "cause"),
     [
-        ("legacy.R:broken", "gave no finite value on any case"),
+        ("legacy.R:broken", "gave no value on any case"),
         ("legacy.R:absent", "its functions are: both, broken"),
         ("nowhere.R:err", "There is no R file"),
         ("no.such.package::f", "is not installed"),
@@ -171,7 +178,7 @@ def test_fuzzing_keeps_what_it_finds_as_a_fixture(rparity, without_r):
     assert rparity(f"{command} --live").status == 0
     assert rparity(f"{command} --live --fuzz 300").status == 1
     kept = read_fixtures(Path("parity/fixtures/legacy.R--err.json"))
-    assert {len(fixture.inputs["actual"]) for fixture in kept} == {11}
+    assert {len(fixture.inputs["actual"]) for fixture in kept} == {10}
     assert any(set(fixture.inputs["actual"].values) == {1} for fixture in kept)
     without_r()
     assert (rparity(command).status, rparity(ERR).status) == (1, 0)
@@ -194,8 +201,9 @@ def write(files):
 )
 def test_labels_count_at_any_depth(result, shaped):
     write({"m.R": f"f <- function(x) {result}"})
-    assert api.verify(lambda x: shaped({"hi": 2, "lo": 1}), "m.R:f", live=True, only="clean").passed
-    assert not api.verify(lambda x: shaped({"hi": 1, "lo": 2}), "m.R:f", only="clean").passed
+    settings = {"only": "clean", "accept": {"one-answer": "only the labels matter"}}
+    assert api.verify(lambda x: shaped({"hi": 2, "lo": 1}), "m.R:f", live=True, **settings).passed
+    assert not api.verify(lambda x: shaped({"hi": 1, "lo": 2}), "m.R:f", **settings).passed
 
 
 def test_an_option_that_dots_swallow_is_refused_and_unused_ones_are_named(rparity):
@@ -250,3 +258,42 @@ def test_own_data_on_which_r_only_stops_is_no_evidence(rparity):
 
 def test_forms_alone_are_recorded_and_replayed(rparity):
     assert [rparity(f"{ERR} --only forms{mode}").status for mode in (" --live", "")] == [0, 0]
+
+
+def test_a_captured_call_must_give_what_the_script_got(rparity):
+    source = 'source("legacy.R", keep.source = FALSE); '
+    write({"a.R": source + "err(c(1, 2), c(2, 2))", "b.R": source + "err(c(1, 3), c(2, 2))"})
+    for script in ("a.R", "b.R", "b.R"):
+        assert rparity(f"capture {script} --function err").status == 0
+    assert "your data: all 2 agree" in rparity(f"{ERR} --live").text
+    write({"all.R": source, "b.R": source + "SCALE <- 100; err(c(1, 2), c(2, 2))"})
+    assert (
+        "the calls captured in legacy.R--err.json" in rparity(f"{ERR.replace('legacy', 'all')} --live").text
+    )
+    rparity("capture b.R --function err")
+    ran = rparity(f"{ERR} --live")
+    assert ran.status == 2
+    assert "the script got 50, but legacy.R:err alone gives 0.5" in ran.text
+
+
+def test_a_captured_generic_with_a_null_argument(rparity):
+    write(
+        {
+            "m.R": 'f <- function(obs, sim, w = NULL, ...) UseMethod("f")\n'
+            "f.default <- function(obs, ...) sum(obs)",
+            "s.R": 'source("m.R"); f(c(1, 2), c(3, 4), NULL)',
+            "p.py": "def f(obs, sim): return sum(obs)",
+        }
+    )
+    assert "1 call, kept as 1 case" in rparity("capture s.R --function f").text
+    assert rparity("verify p.py:f --against m.R:f --live --only captured").status == 0
+
+
+def test_without_80_bit_long_double_last_bit_cases_are_left_out(rparity, monkeypatch):
+    command = "verify errmetrics.r.dtwbi:compute_fsd --against DTWBI::compute.fsd"
+    monkeypatch.setattr(arithmetic, "Extended", np.float64)
+    ran = rparity(f"{command} --format json")
+    [report] = json.loads(ran.output)["reports"]
+    assert ran.status == 0
+    assert not any("last-bit" in result["tags"] for result in report["results"])
+    assert "tagged last-bit or overflow were not checked" in report["notes"][0]

@@ -14,7 +14,7 @@ Container: TypeAlias = Literal["arrays", "series", "lists", "numbers", "polars"]
 # What holds a vector. Arrays are the first choice, and the others are tried in this order.
 CONTAINER_WORDS: dict[Container, str] = {
     "arrays": "NumPy arrays",
-    "series": "pandas Series",
+    "series": "pandas Series and DataFrames",
     "numbers": "NumPy arrays, with a factor's labels as numbers",
     "lists": "lists",
     "polars": "Polars Series and frames",

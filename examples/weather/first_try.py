@@ -1,0 +1,18 @@
+"""A first port of scores.R. It has a fault, which docs/tables.md finds."""
+
+import pandas as pd
+
+
+def score_table(days: pd.DataFrame, within: float = 0.25) -> pd.DataFrame:
+    days = days.dropna(subset=["ozone", "fitted", "weather"])
+    error = days.fitted - days.ozone
+    groups = days.assign(error=error, close=error.abs() <= within * days.ozone).groupby(
+        "weather", observed=True
+    )
+    return groups.agg(
+        first=("date", lambda dates: dates.min(skipna=False)),
+        days=("error", "size"),
+        bias=("error", "mean"),
+        spread=("error", lambda errors: errors.std(ddof=0)),
+        close=("close", "mean"),
+    )

@@ -1,0 +1,3 @@
+import rparity
+
+test_parity = rparity.parity_tests()
