@@ -82,7 +82,7 @@ def _fixtures(calls: dict[str, Arguments], script: str) -> list[Fixture]:
     """R has no scalars, so an argument that is always one value or NULL, and is not data, counts as one."""
     given = [(name, value) for call in calls.values() for name, value in call.items() if value.type != "null"]
     vectors = {name for name, value in given if not _is_single(value)}
-    scalars = {name for name in {name for name, _ in given} - vectors if not role_of(name)}
+    scalars = {name for name, value in given if value.type == "character" or not role_of(name)} - vectors
 
     def marked(name: str, value: RValue) -> RValue:
         return replace(value, scalar=True) if name in scalars and len(value) else value

@@ -42,6 +42,8 @@ def _fits(seen: Observation, predicted: Outcome | None) -> bool:
 
 def contradicts(seen: Observation, predicted: Outcome | None) -> bool:
     """Tell whether an outcome disproves a prediction. At an edge, the port may have another fault besides."""
+    if seen.case.is_ordinary and seen.got.error is not None and seen.expected.error is None:
+        return True  # Any broken code would predict that.
     if predicted is None or _fits(seen, predicted):
         return False
     if seen.agrees or (seen.case.is_ordinary and seen.expected.error is None):

@@ -12,7 +12,7 @@ from rparity.oracles.boundaries import Decisions, beside_boundaries
 from rparity.oracles.effort import Effort
 from rparity.oracles.near_misses import Variant
 from rparity.oracles.oracle import Request
-from rparity.oracles.sites import Marks, Namer, marks_for, place_of, yields_value
+from rparity.oracles.sites import Marks, Namer, checking_units, marks_for, place_of, yields_value
 from rparity_fixtures import Outcome
 from rparity_reference.code import Node
 from rparity_reference.laboratory import Laboratory, was_stopped
@@ -91,9 +91,11 @@ class Exploration:
         cases = [
             case for case in cases if case.source != "own" or case.size <= 100 * _LONG or len(cases) < 10
         ][:5000]
+        checking = checking_units(self.laboratory.units)
         reached, namer, branches = self._marks_of(cases), Namer(), []
         for node, (mark, code) in self.marks.branches.items():
-            if yields_value(node) and not (node is node.unit.body and node.unit.number == 1):
+            is_whole_function = node is node.unit.body and node.unit.number == 1
+            if yields_value(node) and node.unit not in checking and not is_whole_function:
                 running = [case for case, marks in zip(cases, reached, strict=True) if mark in marks][
                     :_TELLING
                 ]

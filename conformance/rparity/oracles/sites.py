@@ -21,6 +21,11 @@ _YIELDING_NOTHING = (
     "print",
     "warn",
     "inform",
+    "cli_warn",
+    "cli_inform",
+    "cli_alert",
+    "cli_alert_info",
+    "cli_alert_warning",
     "flush.console",
     "setTxtProgressBar",
 )
@@ -71,6 +76,26 @@ def yields_value(node: Node) -> bool:
     if node.calls("if"):
         return any(map(yields_value, node.arguments[1:]))
     return node.kind not in ("absent", "NULL") and not node.calls(*_YIELDING_NOTHING)
+
+
+def checking_units(units: Sequence[Unit]) -> set[Unit]:
+    """Return the helpers whose value is never used, such as those that check arguments."""
+    checking: set[Unit] = set()
+    for helper in units[1:]:  # A helper comes after the first function that names it.
+        uses = [node for unit in units for node in unit.walk() if node.word == helper.name]
+        sets_outer = any(node.calls("<<-", "assign") for node in helper.walk())
+        if uses and not sets_outer and all(use.unit in checking or _is_statement(use) for use in uses):
+            checking.add(helper)
+    return checking
+
+
+def _is_statement(node: Node) -> bool:
+    parent = node.parent
+    if node.kind != "language" or parent is None:
+        return False
+    if parent.calls("{"):
+        return parent.arguments[-1] is not node or _is_statement(parent)
+    return parent.calls("if") and parent.arguments[0] is not node and _is_statement(parent)
 
 
 def arms(node: Node) -> Iterator[tuple[Node, str]]:

@@ -3,17 +3,9 @@
 NOT_ALLOWED <- "rparity does not let made-up calls write, delete, connect or run programs"
 ALWAYS_REFUSED <- c("system", "system2", "pipe", "url", "socketConnection", "serverSocket", "fifo", "unlink",
                     "file.remove", "file.rename", "file.create", "file.copy", "file.append", "file.symlink",
-                    "file.link", "dir.create", "Sys.chmod", "Sys.setenv", "setwd", "quit", "q")
+                    "file.link", "dir.create", "Sys.chmod", "setwd", "quit", "q")
 REFUSED_TO_WRITE <- c("file", "gzfile", "bzfile", "xzfile")
 MEGABYTES <- 2000
-
-rebind <- function(name, value, env) {
-  if (bindingIsLocked(name, env)) {
-    unlockBinding(name, env)
-    on.exit(lockBinding(name, env))
-  }
-  assign(name, value, env)
-}
 
 # Evaluates `code` while base R refuses to change anything outside R, and while memory is limited.
 harmlessly <- function(code) {

@@ -14,7 +14,7 @@ from rparity.core.machine import tags_set_aside
 from rparity.core.notation import plain_name
 from rparity.core.traits import TAGS
 from rparity.inputs.captured import Captured, has_captures, read_captured
-from rparity.inputs.own import DataFile, as_cases, from_data
+from rparity.inputs.own import DataFile, as_cases, from_data, scripts_results
 from rparity.inputs.privacy import is_private
 from rparity.oracles.oracle import Oracle
 from rparity.oracles.project import captured_folder, name_in_project, parse_function, path_in_project, slug
@@ -136,7 +136,7 @@ def gather_own(
         fixtures = [fixture._replace(id=f"{file.name}/{fixture.id}") for fixture in file.content.fixtures]
         private = file.tag == "captured" or is_kept_from_git(file.path)
         own.cases += as_cases(fixtures, name, signature, options, file.tag, "own", private)
-        own.scripts_results += file.content.results
+        own.scripts_results += scripts_results(file.content, signature)
         if file.tag not in pair.skip:
             own.dropped += file.content.dropped
     for private in (False, True):
