@@ -1,6 +1,6 @@
 """Test a hypothesis, a set of changes to the reference, against what was observed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -11,11 +11,13 @@ from rparity.catalogue.choices import Choice
 from rparity.core.case import Case
 from rparity.core.comparison import agree
 from rparity.core.tolerance import FLOAT32_RELATIVE, RELATIVE, allowing_as
-from rparity.diagnosis import output
+from rparity.diagnosis import output, transforms
 from rparity.diagnosis.predictors import Predictor, scaled
 from rparity_fixtures import Outcome
 
 Hypothesis: TypeAlias = Mapping[str, Choice]  # At most one change for each field.
+
+Ask: TypeAlias = Callable[[Sequence[Case]], Sequence[Outcome]]  # Runs the port on further cases.
 
 _CALL_COST = 3000  # A prediction costs about as much as this many more values in its input.
 
@@ -29,6 +31,10 @@ class Observation:
     @cached_property
     def agrees(self) -> bool:
         return agree(self.expected, self.got)
+
+    @property
+    def has_error(self) -> bool:
+        return self.expected.error is not None or self.got.error is not None
 
 
 def extended(hypothesis: Hypothesis, changes: Iterable[Choice]) -> Hypothesis:
@@ -78,14 +84,15 @@ class Judge:
     def prediction(self, seen: Observation, hypothesis: Hypothesis) -> Outcome | None:
         if (predicted := self.unscaled(seen, hypothesis)) is None:
             return None
-        factor = output.total_factor(hypothesis)
+        predicted, factor = transforms.reshaped(predicted, hypothesis), output.total_factor(hypothesis)
+        whole = transforms.clipped(scaled(predicted, factor), hypothesis)
         match hypothesis["digits"].setting if "digits" in hypothesis else None:
             case {"way": "reference", "digits": digits}:  # Any number that rounds to the reference's will do.
                 rounded = output.as_rounded(scaled(seen.got, 1 / factor), predicted, digits)
-                return seen.got if self.same(predicted, rounded) else scaled(predicted, factor)
+                return seen.got if self.same(predicted, rounded) else whole
             case {"way": way, "digits": digits}:
-                return output.as_rounded(scaled(predicted, factor), seen.got, digits, way)
-        return scaled(predicted, factor)
+                return output.as_rounded(whole, seen.got, digits, way)
+        return whole
 
     def fits(self, seen: Observation, hypothesis: Hypothesis) -> bool:
         if (predicted := self.prediction(seen, hypothesis)) is None:

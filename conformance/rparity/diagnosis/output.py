@@ -9,10 +9,11 @@ import numpy as np
 
 from rparity.catalogue.choices import Choice
 from rparity.core.comparison import arranged_like
+from rparity.diagnosis.transforms import TRANSFORM_FIELDS
 from rparity_fixtures import Outcome, RValue
 from rparity_fixtures.flat import entries
 
-OUTPUT_FIELDS = frozenset({"sign", "scale", "factor", "digits", "float32"})
+OUTPUT_FIELDS = frozenset({"sign", "scale", "factor", "digits", "float32", *TRANSFORM_FIELDS})
 
 SIGN = Choice("sign-flipped", "has the opposite sign", "Change the sign of the result.", {"sign": -1})
 PERCENT = Choice(

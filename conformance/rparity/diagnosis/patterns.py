@@ -41,6 +41,11 @@ def _is_missing(outcome: Outcome) -> bool:
     return outcome.error is None and bool(outcome.values) and not outcome.has_value
 
 
+# By the id of each cause that blames one side's refusal on a trait: that trait.
+PORT_REFUSES = {f"{stem}-refused": trait for trait, (stem, _) in _KINDS.items()}
+REFERENCE_REFUSES = {f"{stem}-accepted": trait for trait, (stem, _) in _KINDS.items()}
+
+
 def _candidates(subject: str, other: str) -> Iterator[Pattern]:
     for trait, (stem, what) in _KINDS.items():
         id_ = "lengths-broadcast" if trait == "unbroadcastable" else f"{stem}-refused"

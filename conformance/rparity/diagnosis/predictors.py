@@ -27,11 +27,14 @@ class Predictor(Protocol):
     is_percent: bool
     has_model: bool
 
+    def __hash__(self) -> int:
+        """Cases are grouped by their predictor."""
+
     def predict(self, case: Case, settings: Mapping[str, Any]) -> Outcome | None:
         """Return the answer with `settings` changed, or None if it cannot be known."""
 
-    def counterpart(self, change: Choice) -> tuple[str, str]:
-        """Return what the reference does in place of `change`, and how to do the same."""
+    def counterpart(self, change: Choice) -> Choice | None:
+        """Return what the reference does in place of `change`, if that is known."""
 
 
 @cache
@@ -56,9 +59,8 @@ class Modelled:
     def predict(self, case: Case, settings: Mapping[str, Any]) -> Outcome | None:
         return predict(self._reference, case, self._convention.changed(settings))
 
-    def counterpart(self, change: Choice) -> tuple[str, str]:
-        choice = choice_of(self._convention, change.field)
-        return choice.does, choice.fix
+    def counterpart(self, change: Choice) -> Choice | None:
+        return choice_of(self._convention, change.field)
 
 
 def modelled(reference: Reference) -> Callable[[Case], Predictor]:
@@ -67,18 +69,21 @@ def modelled(reference: Reference) -> Callable[[Case], Predictor]:
     return lambda case: under(convention_for(reference, case))
 
 
+def _probe(id_: str, when: str, what: str) -> Choice:
+    """A probe shows what the port's answer equals, and not how the port comes by it."""
+    fix = f"Treat {what} as the R function does; the witness shows its answer."
+    return Choice(id_, f"gives what the reference gives {when}", fix, CHOICES[id_].setting)
+
+
 class Probed:
     """Predicts with no model, from the function's own answers on variations of each case."""
 
     is_percent = has_model = False
-    changes = tuple(
-        CHOICES[id_]
-        for id_ in (
-            "arguments-swapped",
-            "missing-dropped",
-            "missing-counted-in-divisor",
-            "zero-terms-dropped",
-        )
+    changes = (
+        CHOICES["arguments-swapped"],
+        _probe("missing-dropped", "once incomplete pairs are removed", "missing values"),
+        _probe("missing-counted-in-divisor", "on the complete pairs, times their share", "missing values"),
+        _probe("zero-terms-dropped", "once the pairs with a zero actual are removed", "zero actuals"),
     )
 
     def __init__(self, look_up: Callable[[Case], Outcome | None]) -> None:
@@ -97,11 +102,8 @@ class Probed:
             return scaled(outcome, len(complete_pairs(case).vectors[0]) / length)
         return outcome
 
-    def counterpart(self, change: Choice) -> tuple[str, str]:
-        if change.field == "swapped":
-            return CHOICES["arguments-in-order"].does, CHOICES["arguments-in-order"].fix
-        what = "missing values" if change.field == "missing" else "zero actuals"
-        return "does not", f"Treat {what} as the R function does; the witness shows its answer."
+    def counterpart(self, change: Choice) -> Choice | None:
+        return CHOICES["arguments-in-order"] if change.field == "swapped" else None
 
 
 class OneName:

@@ -8,13 +8,16 @@ from itertools import islice
 
 from rparity.catalogue.choices import CHOICES, EPSILON_CHOICES, Choice
 from rparity.core.case import Case
-from rparity.diagnosis import output
+from rparity.diagnosis import output, transforms
 from rparity.diagnosis.hypothesis import Hypothesis, Judge, Observation, extended, reduced
+from rparity_fixtures import Outcome
 
 _MOST_AT_ONCE = 3
 _MOST_UPSET = 2
 _MOST_WORK = 150_000_000  # About two seconds; what is not found by then is reported as unexplained.
 _DEEP_TRIES = {True: 1, False: 6}  # Fruitless searches past one change, on clean cases and on others.
+_MARGIN = 2  # A change is kept only if it is right this many times as often as wrong.
+_FEWEST_VALUES = 3  # One or two numbers can be fitted by chance.
 _FAR = 1e-100
 _EPSILON_PROBES = [CHOICES["epsilon-for-zero"].with_epsilon(epsilon) for epsilon in (_FAR, 1 / _FAR)]
 
@@ -23,9 +26,15 @@ def is_clean(seen: Observation) -> bool:
     return seen.case.is_ordinary
 
 
+def _variety(outcomes: Sequence[Outcome]) -> int:
+    return len({numbers for outcome in outcomes if (numbers := tuple(output.finite(outcome)))})
+
+
 class Search:
-    def __init__(self, judge: Judge, observations: Sequence[Observation]) -> None:
-        self._judge = judge
+    def __init__(self, judge: Judge, observations: Sequence[Observation], transforming: bool = False) -> None:
+        """If `transforming`, the result may also be squared, shifted, clipped and the like."""
+        self._judge, self._transforming = judge, transforming
+        self._labels = transforms.two_labels(seen.expected for seen in observations) if transforming else ()
         self._seen = sorted(observations, key=lambda seen: (not is_clean(seen), seen.case.size))
         precisions = [output.FLOAT32]
         if (digits := output.shared_digits(seen.got for seen in self._seen)) is not None:
@@ -64,6 +73,8 @@ class Search:
             candidates += [
                 changes for formula in formulas for changes in self._with_output(target, hypothesis, formula)
             ]
+            if self._transforming and count == 0:
+                candidates += self._transformed(target, hypothesis)
             # Every candidate of `count` changes is known by now. The last level takes the rest too.
             ready = [changes for changes in candidates if len(changes) <= count or count == most]
             candidates = [changes for changes in candidates if len(changes) > count]
@@ -118,6 +129,7 @@ class Search:
         changed = extended(hypothesis, formula)
         if (predicted := self._judge.unscaled(target, changed)) is None:
             return
+        predicted = transforms.reshaped(predicted, changed)
         settled = output.total_factor(hypothesis) != 1
         for scaling in (
             [[]] if settled else output.scalings(target.got, predicted, self._judge.predictor.is_percent)
@@ -130,6 +142,21 @@ class Search:
                     yield changes
                     if not precision:
                         break
+
+    def _transformed(self, target: Observation, hypothesis: Hypothesis) -> Iterator[list[Choice]]:
+        """Yield each transform that fits `target`, alone or with a named scale or a precision."""
+        if (predicted := self._judge.unscaled(target, hypothesis)) is None:
+            return
+        for change in transforms.candidates(predicted, target.got, self._labels):
+            if change.field in hypothesis:
+                continue
+            changed = extended(hypothesis, [change])
+            if self._judge.fits(target, changed):
+                yield [change]
+            elif change in transforms.FORMULAS:
+                for others in self._with_output(target, changed, []):
+                    if all(other.field != "factor" for other in others):
+                        yield [change, *others]
 
     def _best(
         self,
@@ -174,7 +201,7 @@ class Search:
             for seen in self._support(hypothesis, change)
             if not any(judge.same(seen.got, got) for got in suspect)
         ]
-        if change.field == "factor" and len({seen.got.values for seen in support}) < 3:
+        if not self._is_beyond_chance(hypothesis, change, support):
             return False
         doubts = sum(
             seen.got.error is None
@@ -186,9 +213,20 @@ class Search:
         )
         return len(support) >= max(margin * doubts, 1)
 
+    def _is_beyond_chance(self, hypothesis: Hypothesis, change: Choice, support: list[Observation]) -> bool:
+        """A change that was fitted to the outcomes needs several different ones to bear it out."""
+        if change.field in transforms.CLIP_FIELDS:  # A port that returns a constant clips nothing.
+            passed = [seen.got for seen in self._seen if self._judge.fits(seen, hypothesis)]
+            return min(_variety(passed), _variety([seen.expected for seen in support])) >= _FEWEST_VALUES
+        if "flipped" in change.setting:
+            return len(support) >= _FEWEST_VALUES and len({seen.got.value for seen in support}) > 1
+        if change.field in ("factor", "transform"):
+            return _variety([seen.got for seen in support]) >= _FEWEST_VALUES
+        return True
+
     def _pruned(self, hypothesis: Hypothesis) -> Hypothesis:
         while weak := [
-            change for change in hypothesis.values() if not self._is_borne_out(hypothesis, change, 2)
+            change for change in hypothesis.values() if not self._is_borne_out(hypothesis, change, _MARGIN)
         ]:
             hypothesis = reduced(hypothesis, weak[0])
         return hypothesis

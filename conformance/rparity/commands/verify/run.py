@@ -40,6 +40,7 @@ def _with_small_witness(finding: Finding, trial: Trial, diagnosis: Diagnosis) ->
         witness.case.size <= SMALL_WITNESS
         or witness.got.fault
         or witness.case.form
+        or finding.cause.largest_gap is not None  # A smaller input might have a larger gap.
         or not trial.oracle.takes_new_input
     ):
         return finding

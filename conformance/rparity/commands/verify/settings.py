@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 
 from rparity.core.to_python import Container
+from rparity.diagnosis.bounds import read_bound
 from rparity_fixtures.errors import CouldNotCheck, suggestion
 
 T = TypeVar("T", bound=msgspec.Struct)
@@ -42,6 +43,7 @@ class Pair(msgspec.Struct, frozen=True, forbid_unknown_fields=True, rename="keba
         for cause, reason in self.accept.items():
             if not reason.strip():
                 raise ValueError(f"accepting {cause!r} needs a reason")
+            read_bound(cause)  # Refuses an absurd one.
         for name, value in (self.options | self.r_options).items():
             if not all(
                 isinstance(item, int | float | str)

@@ -8,14 +8,14 @@ from rparity.core.comparison import agree, compared_values
 from rparity.core.progress import tracked
 from rparity.core.result import Result, Status
 from rparity.core.to_python import CONTAINERS, Container, fits_container
-from rparity.core.tolerance import FLOAT32_RELATIVE, allowing_as
-from rparity.diagnosis.diagnosis import UNEXPLAINED, Diagnosis
+from rparity.core.tolerance import allowing_as
+from rparity.diagnosis.diagnosis import Diagnosis
+from rparity.diagnosis.forms import form_cause
 from rparity.diagnosis.hypothesis import Observation
+from rparity.diagnosis.last_resorts import UNEXPLAINED
 from rparity.diagnosis.predictors import Probed, modelled
-from rparity.inputs.probes import complete_pairs
 from rparity.oracles.oracle import Oracle
 from rparity.ports.binding import Binding
-from rparity.ports.forms import FORMS
 from rparity.ports.port import TOO_LONG, Port
 from rparity_fixtures import Outcome
 
@@ -88,38 +88,35 @@ class Trial:
     def judge(self, seen: Observation, diagnosis: Diagnosis, accepted: Mapping[str, str]) -> Result:
         status: Status = "match"
         causes: tuple[str, ...] = ()
+        plain = None
         if is_refusal(seen):
             status = "refused"
         elif not seen.agrees:
-            causes = self._form_causes(seen, diagnosis) if seen.case.form else diagnosis.causes_of(seen)
+            if seen.case.form and not seen.got.fault:
+                causes, plain = self._form_causes(seen, diagnosis)
+            else:
+                causes = diagnosis.causes_of(seen)
             covered = all(cause in accepted and diagnosis.causes[cause].acceptable for cause in causes)
             status = "accepted" if covered else "mismatch"
         compared = (
             status != "refused" and seen.expected.error is None and compared_values(seen.expected, seen.got)
         )
         return Result(
-            seen.case.id, seen.case.group, seen.case, seen.expected, seen.got, status, causes, compared
+            seen.case.id, seen.case.group, seen.case, seen.expected, seen.got, status, causes, compared, plain
         )
 
-    def _form_causes(self, seen: Observation, diagnosis: Diagnosis) -> tuple[str, ...]:
-        """Blame a form only if the port answers otherwise on the same numbers in its usual containers."""
-        if seen.got.fault:
-            return diagnosis.causes_of(seen)
-        case, form = seen.case, FORMS[seen.case.form]
-        plain_case = replace(case, form="")
-        plain = allowing_as(self._ask_port([plain_case])[0], seen.expected)
+    def _form_causes(self, seen: Observation, diagnosis: Diagnosis) -> tuple[tuple[str, ...], Outcome | None]:
+        """Blame a form only if the port answers otherwise on plain arrays; then return that answer too."""
+        case = replace(seen.case, form="")
+        [got] = self._ask_port([case])
+        plain = allowing_as(got, seen.expected)
         if agree(plain, seen.got):
-            return diagnosis.causes_of(Observation(plain_case, seen.expected, seen.got))
-        if case.form == "float32" and not agree(plain, seen.got, FLOAT32_RELATIVE):
-            return diagnosis.last_resort(UNEXPLAINED)
-        if form.control:
-            complete = complete_pairs(case)
-            simple, control = self._ask_port(
-                [replace(complete, form=""), replace(complete, form=form.control)]
-            )
-            if control.error is None and not agree(simple, control):
-                form = FORMS[form.control]
-        return (diagnosis.causes.setdefault(form.cause.id, form.cause).id,)
+            return diagnosis.causes_of(Observation(case, seen.expected, seen.got)), None
+        cause = form_cause(seen, plain, self._ask_port, diagnosis.accepted)
+        causes = diagnosis.noted([cause or diagnosis.last_resort(UNEXPLAINED)])
+        if not (as_plain := Observation(case, seen.expected, got)).agrees:
+            causes += diagnosis.causes_of(as_plain)
+        return tuple(dict.fromkeys(causes)), got
 
 
 def is_refusal(seen: Observation) -> bool:
