@@ -28,7 +28,9 @@ def verify(port, against, r="", **settings):
 
 def chief_cause(report):
     """Return the cause of every mismatch on ordinary input."""
-    ordinary = [result for result in report.mismatches if result.case.is_ordinary and result.got.error is None]
+    ordinary = [
+        result for result in report.mismatches if result.case.is_ordinary and result.got.error is None
+    ]
     [causes] = {result.causes for result in ordinary if not result.case.form}
     [cause] = (cause for cause in report.causes if cause.id in causes)
     return cause
@@ -38,7 +40,9 @@ def chief_cause(report):
 @pytest.mark.parametrize("live", [False, pytest.param(True, marks=pytest.mark.needs("R:caret"))])
 def test_r_squared_as_a_correlation_or_as_a_share_of_variance(live):
     report = verify("from sklearn.metrics import r2_score as port", "caret::R2", live=live)
-    assert chief_cause(report).sentence == "R computes the squared correlation; the port computes 1 − SSE/SST."
+    assert (
+        chief_cause(report).sentence == "R computes the squared correlation; the port computes 1 − SSE/SST."
+    )
 
 
 KGE_2012 = """
@@ -57,7 +61,9 @@ def test_kge_of_2009_or_of_2012():
 
 @pytest.mark.needs("R:hydroGOF")
 def test_kge_by_an_option_of_a_call_that_the_function_makes():
-    report = verify(KGE_2012, "legacy.R:kge", "kge <- function(sim, obs) {\n  hydroGOF::KGE(sim, obs)\n}", live=True)
+    report = verify(
+        KGE_2012, "legacy.R:kge", "kge <- function(sim, obs) {\n  hydroGOF::KGE(sim, obs)\n}", live=True
+    )
     cause = chief_cause(report)
     assert cause.place == "legacy.R:2"
     assert 'the port equals R with `method = "2012"`' in cause.sentence
@@ -89,7 +95,11 @@ def test_mase_without_its_season(options, live):
 @pytest.mark.parametrize("live", [False, pytest.param(True, marks=pytest.mark.needs("R:Metrics"))])
 def test_log_loss_clipped(live):
     report = verify("from sklearn.metrics import log_loss as port", "Metrics::logLoss", live=live)
-    infinite = [result for result in report.mismatches if result.expected.values == (float("inf"),) and result.got.has_value]
+    infinite = [
+        result
+        for result in report.mismatches
+        if result.expected.values == (float("inf"),) and result.got.has_value
+    ]
     [(id_,)] = {result.causes for result in infinite}
     [sentence] = (cause.sentence for cause in report.causes if cause.id == id_)
     assert sentence == "R computes log loss with no clipping; the port computes log loss clipped at 2.2e-16."
@@ -105,9 +115,12 @@ def port(site, obs, sim):
 @pytest.mark.parametrize(
     "body",
     [
-        pytest.param("mean(tapply(abs(obs - sim), addNA(site, ifany = TRUE), mean))", marks=pytest.mark.needs("R")),
         pytest.param(
-            "mean(dplyr::summarise(dplyr::group_by(data.frame(site, e = abs(obs - sim)), site), m = mean(e))$m)",
+            "mean(tapply(abs(obs - sim), addNA(site, ifany = TRUE), mean))", marks=pytest.mark.needs("R")
+        ),
+        pytest.param(
+            "mean(dplyr::summarise(dplyr::group_by(data.frame(site, e = abs(obs - sim)), site), "
+            "m = mean(e))$m)",
             marks=pytest.mark.needs("R:dplyr"),
         ),
     ],
@@ -163,7 +176,7 @@ DRAWS = {
     "prob": (
         WEIGHTED_R,
         "resample",
-        "def port(w, seed): return np.random.RandomState(seed).choice(np.size(w), 8, p=np.ravel(w) / w.sum()) + 1",
+        "def port(w, seed): return np.random.RandomState(seed).choice(len(w), 8, p=w / w.sum()) + 1",
         "def port(w, seed): return RNG(seed).sample_int(np.size(w), 8, replace=True, prob=np.ravel(w))",
     ),
 }

@@ -38,5 +38,11 @@ def mape(actual, predicted):
     return np.mean(np.abs(a - p) / np.abs(a))
 
 
+def rse(actual, predicted):
+    a, p = recycled(actual, predicted)
+    [own] = vectors(actual)
+    return np.sum((a - p) ** 2) / np.sum((own - np.mean(own)) ** 2)
+
+
 def spread(values):
     return np.max(values, initial=-np.inf) - np.min(values, initial=np.inf)

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 
 from errmetrics.r import RNG, base
-from zoo.guards import complete, mae, mape, recycled, spread, strict, vectors
+from zoo.guards import complete, mae, mape, recycled, rse, spread, strict, vectors
 
 WRONG = {}
 
@@ -375,6 +375,73 @@ def three_in_the_formula(actual, predicted):
     return np.sum(np.abs(a - p) / (np.abs(p) + 1e-6)) / np.float64(len(a) - 1)
 
 
+# Functions of the right result
+
+
+@wrong("Metrics::rse", "one-minus", skip=["last-bit"])
+def efficiency_for_error(actual, predicted):
+    return 1 - rse(actual, predicted)
+
+
+@wrong("Metrics::rse", "one-minus", "percent", skip=["last-bit"])
+def efficiency_in_percent(actual, predicted):
+    return 100 * (1 - rse(actual, predicted))
+
+
+@wrong("Metrics::rmse", "squared")
+def forgets_the_root(actual, predicted):
+    return np.mean(np.subtract(*recycled(actual, predicted)) ** 2)
+
+
+@wrong("Metrics::mse", "square-root", "missing-dropped")
+def takes_the_root_and_drops(actual, predicted):
+    return np.sqrt(forgets_the_root(*complete(*recycled(actual, predicted))))
+
+
+@wrong("Metrics::mae", "plus-1")
+def one_more(actual, predicted):
+    return mae(actual, predicted) + 1
+
+
+@wrong("Metrics::bias", "clipped-below-0")
+def never_negative(actual, predicted):
+    return np.maximum(np.mean(np.subtract(*recycled(actual, predicted))), 0)
+
+
+@wrong("Metrics::ae", "shifted-2-later")
+def lags(actual, predicted):
+    errors = np.abs(np.subtract(*recycled(actual, predicted)))
+    return np.concatenate([[np.nan, np.nan], errors])[: len(errors)]
+
+
+@wrong("Metrics::ae", "rolled-1-earlier")
+def rolls(actual, predicted):
+    return np.roll(np.abs(np.subtract(*recycled(actual, predicted))), -1)
+
+
+@wrong("Metrics::mae", "na-for-inf")
+def hides_infinity(actual, predicted):
+    return np.nan if np.isinf(result := mae(actual, predicted)) else result
+
+
+@wrong("Metrics::mae", "inf-for-na")
+def infinite_when_undefined(actual, predicted):
+    return np.inf if np.isnan(result := mae(actual, predicted)) else result
+
+
+# Other definitions
+
+
+@wrong("Metrics::mae", "mdae-for-mae")
+def median_for_mean(actual, predicted):
+    return np.median(np.abs(np.subtract(*recycled(actual, predicted))))
+
+
+@wrong("Metrics::recall", "labels-flipped", only=["clean"])
+def recall_of_zeros(actual, predicted):
+    return np.mean(predicted[actual == 0] == 0)
+
+
 # Other functions
 
 
@@ -440,9 +507,9 @@ def hangs(actual, predicted):
     return mae(actual, predicted)
 
 
-@wrong("Metrics::mae", "unexplained")
-def median_for_mean(actual, predicted):
-    return np.median(np.abs(np.subtract(*recycled(actual, predicted))))
+@wrong("Metrics::mae", "unexplained", "empty-gives-zero")
+def largest_for_mean(actual, predicted):
+    return np.max(np.abs(np.subtract(*recycled(actual, predicted))), initial=0)
 
 
 @wrong("Metrics::mape", "unexplained")

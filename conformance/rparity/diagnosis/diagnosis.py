@@ -1,10 +1,11 @@
 """From observations to the causes of each mismatch."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from rparity.core.case import Case
 from rparity.core.result import Cause
+from rparity.core.traits import traits
 from rparity.diagnosis import parts, structure
 from rparity.diagnosis.bounds import Bounds, small_gap, suggesting
 from rparity.diagnosis.definitions import Definitions
@@ -20,7 +21,6 @@ from rparity.inputs.probes import complete_pairs, nonzero_actuals
 from rparity.oracles.oracle import Oracle
 
 _MOST_PROBES = 200
-_FITTED_FIELDS = frozenset({"factor", *TRANSFORM_FIELDS})  # These say less than a line does.
 
 
 def note_cause(causes: dict[str, Cause], cause: Cause) -> None:
@@ -28,6 +28,8 @@ def note_cause(causes: dict[str, Cause], cause: Cause) -> None:
     known = causes.setdefault(cause.id, cause)
     if cause.bound is not None:
         causes[cause.id] = max(known, cause, key=lambda item: item.largest_gap or 0)
+    elif cause.largest_gap is not None or known.largest_gap is not None:  # The latest has seen them all.
+        causes[cause.id] = cause
     elif known != cause:
         same = known.sentence == cause.sentence
         causes[cause.id] = known._replace(
@@ -60,6 +62,7 @@ class Diagnosis:
         self._explanation = cache(self._explain)
         self._prefers_lines = cache(self._weigh_lines)
         self._of_part = cache(self._diagnose_part)
+        self._localised = lru_cache(_MOST_PROBES)(self._localise)
         self._probes_left = _MOST_PROBES
         self._largest_unexplained = 0.0
         self._with_definitions: set[str] = set()
@@ -80,7 +83,7 @@ class Diagnosis:
     def noted(self, causes: Sequence[Cause]) -> tuple[str, ...]:
         for cause in causes:
             note_cause(self.causes, cause)
-        return tuple(cause.id for cause in causes)
+        return tuple(dict.fromkeys(cause.id for cause in causes))
 
     def last_resort(self, id_: str) -> Cause:
         return last_resort(id_, self._names)
@@ -105,7 +108,7 @@ class Diagnosis:
 
     def _accounts(self, seen: Observation, explanation: Explanation) -> Iterator[Sequence[Cause]]:
         """Yield each account of an outcome, the best first. One that does not hold is empty."""
-        general = explanation.causes_of(seen)
+        general = self._general(seen)
         # A pattern says nothing of the value, so it may not stand in for the changes that predict one.
         is_predicted = general and seen.got.error is None
         patterns = [] if is_predicted else [[cause] for cause in explanation.patterns_of(seen)]
@@ -119,11 +122,34 @@ class Diagnosis:
         yield _located(general, lines)
         yield lines
         yield from patterns
-        if self._is_in_house and self._oracle and self._oracle.hangs_on_last_bit(seen.case):
-            yield [LAST_BIT] if explanation.fits_clean else []
+        if self._hangs_on_last_bit(seen) and explanation.fits_clean and not self._has_plainer_cause(seen):
+            yield [LAST_BIT]
+        if all(cause.acceptable for cause in self._by_part(seen)):
+            yield self._by_part(seen)
         if self._rephrasing:
             yield self._rephrasing.causes_of(seen)
             yield self._definitions.causes_of(seen)
+
+    def _general(self, seen: Observation) -> list[Cause]:
+        """Return the changes that predict the whole result, or else each of its parts that differs."""
+        if whole := self._explanation(self._predictor_for(seen.case)).causes_of(seen):
+            return whole
+        by_part = {name: self._of_part(name)._general(piece) for name, piece in self._differing_parts(seen)}
+        if not all(by_part.values()):
+            return []
+        return [parts.of_part(cause, name) for name, causes in by_part.items() for cause in causes]
+
+    def _hangs_on_last_bit(self, seen: Observation) -> bool:
+        return self._is_in_house and self._oracle is not None and self._oracle.hangs_on_last_bit(seen.case)
+
+    def _has_plainer_cause(self, seen: Observation) -> bool:
+        """Tell whether a mismatch lies in certain pairs, or comes as well where no last bit matters."""
+        return bool(self._localised(seen)) or _kind(seen) in self._kinds_beyond_last_bit
+
+    @cached_property
+    def _kinds_beyond_last_bit(self) -> set[object]:
+        wrong = (seen for seen in self._observations if not seen.agrees and not self._hangs_on_last_bit(seen))
+        return {_kind(seen) for seen in wrong if not (self._general(seen) or self._from_lines(seen))}
 
     def _noted_with_definitions(self, account: Sequence[Cause], seen: Observation) -> tuple[str, ...]:
         """A lone cause also says which definition each side computes, unless a model has said as much."""
@@ -170,10 +196,10 @@ class Diagnosis:
             return True
         if not all(cause.acceptable for causes in lines.by_case.values() for cause in causes):
             return False
-        if _FITTED_FIELDS & explanation.hypothesis.keys():
+        if any(field in explanation.hypothesis for field in TRANSFORM_FIELDS):  # A line says more.
             return True
         explained = (seen for seen in self._observations if seen.case.hash in lines.by_case)
-        return any(not explanation.needed(seen) for seen in explained)
+        return any(not self._general(seen) for seen in explained)
 
     # What is left when no account holds.
 
@@ -186,8 +212,8 @@ class Diagnosis:
             return self.noted([self.last_resort("not-a-number")])
         if id_ := structure.last_resort_for(kinds):
             return self.noted([self.last_resort(id_)])
-        if "order" not in kinds and (by_part := self._by_part(seen)):
-            return by_part
+        if by_part := self._by_part(seen):
+            return self.noted(by_part)
         undefined, rest = undefined_otherwise(seen, self._names)
         if undefined and self._ask:
             return (*self.noted(undefined), *(() if rest.agrees else self.causes_of(rest)))
@@ -218,20 +244,22 @@ class Diagnosis:
     def _part_names(self) -> tuple[str, ...]:
         return parts.usual_names(self._observations)
 
-    def _by_part(self, seen: Observation) -> tuple[str, ...]:
+    def _differing_parts(self, seen: Observation) -> list[tuple[str, Observation]]:
+        """Return the named parts that differ, if the result has the usual ones and only values differ."""
+        if not self._part_names or part_names(seen.expected) != self._part_names:
+            return []
+        if seen.has_error or not structure.kinds_of_difference(seen) <= {"value", "levels"}:
+            return []
+        pieces = ((name, parts.part_of(seen, name)) for name in self._part_names)
+        return [(name, piece) for name, piece in pieces if not piece.agrees]
+
+    def _by_part(self, seen: Observation) -> list[Cause]:
         """Diagnose each part of a named result on its own."""
-        if part_names(seen.expected) != self._part_names:
-            return ()
-        found: list[str] = []
-        for name in self._part_names:
-            if not (piece := parts.part_of(seen, name)).agrees:
-                diagnosis = self._of_part(name)
-                for id_ in diagnosis.causes_of(piece):
-                    cause = parts.of_part(diagnosis.causes[id_], name)
-                    if cause.bound is None:  # The part's own diagnosis has merged its cases.
-                        self.causes[cause.id] = cause
-                    found += self.noted([cause])
-        return tuple(dict.fromkeys(found))
+        found = []
+        for name, piece in self._differing_parts(seen):
+            diagnosis = self._of_part(name)
+            found += [parts.of_part(diagnosis.causes[id_], name) for id_ in diagnosis.causes_of(piece)]
+        return found
 
     def _diagnose_part(self, name: str) -> "Diagnosis":
         narrowed, ask = cache(lambda predictor: OneName(predictor, name)), self._ask
@@ -243,7 +271,7 @@ class Diagnosis:
             accepted=parts.accepted_for(self.accepted, name),
         )
 
-    def _localised(self, seen: Observation) -> str | None:
+    def _localise(self, seen: Observation) -> str | None:
         """Return the id that says which pairs the two treat differently, if they agree without those."""
         explanation = self._explanation(self._predictor_for(seen.case))
         if not (self._ask and explanation.fits_clean):
@@ -268,3 +296,8 @@ def _located(general: Sequence[Cause], lines: Sequence[Cause]) -> Sequence[Cause
         sentence = f"{general[0].sentence} See {lines[0].sentence}"
         return [general[0]._replace(sentence=sentence, place=lines[0].place)]
     return general
+
+
+def _kind(seen: Observation) -> object:
+    sides = ((side.error is None, side.has_value) for side in (seen.expected, seen.got))
+    return traits(seen.case), *sides

@@ -48,7 +48,7 @@ def contradicts(seen: Observation, predicted: Outcome | None) -> bool:
         return False
     if seen.agrees or (seen.case.is_ordinary and seen.expected.error is None):
         return True
-    return seen.got.error is None and seen.expected.error is None and not agree(seen.expected, predicted)
+    return seen.got.has_value and seen.expected.error is None and not agree(seen.expected, predicted)
 
 
 def _cause(miss: NearMiss, ties: Sequence[NearMiss] = ()) -> Cause:

@@ -1,4 +1,4 @@
-"""Test a cause that blames a refusal on an oddity: plant it in an ordinary case, and remove it from an odd one."""
+"""Test whether an oddity causes a refusal: plant it in an ordinary case, and remove it from an odd one."""
 
 from collections.abc import Sequence
 from functools import cache, cached_property

@@ -34,6 +34,7 @@ class Search:
     def __init__(self, judge: Judge, observations: Sequence[Observation], transforming: bool = False) -> None:
         """If `transforming`, the result may also be squared, shifted, clipped and the like."""
         self._judge, self._transforming = judge, transforming
+        self._attempts: set[frozenset[Choice]] = set()
         self._labels = transforms.two_labels(seen.expected for seen in observations) if transforming else ()
         self._seen = sorted(observations, key=lambda seen: (not is_clean(seen), seen.case.size))
         precisions = [output.FLOAT32]
@@ -148,10 +149,12 @@ class Search:
         if (predicted := self._judge.unscaled(target, hypothesis)) is None:
             return
         for change in transforms.candidates(predicted, target.got, self._labels):
-            if change.field in hypothesis:
+            attempt = frozenset([*hypothesis.values(), change])
+            if change.field in hypothesis or attempt in self._attempts:
                 continue
             changed = extended(hypothesis, [change])
             if self._judge.fits(target, changed):
+                self._attempts.add(attempt)  # It is held against every case, so once is enough.
                 yield [change]
             elif change in transforms.FORMULAS:
                 for others in self._with_output(target, changed, []):
