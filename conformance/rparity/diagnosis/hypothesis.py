@@ -122,4 +122,6 @@ class Judge:
         one, other = self.prediction(seen, before), self.prediction(seen, after)
         if one is None or other is None:
             return False
+        if one is seen.expected and one.error is not None:  # The model words its refusals otherwise than R.
+            one = self._predict(seen.case, frozenset()) or one
         return one.error != other.error or not self.same(one, other)
