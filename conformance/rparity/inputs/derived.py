@@ -8,7 +8,7 @@ import numpy as np
 
 from rparity.core.case import Case
 from rparity.inputs.candidate import Candidate, Clues, Vector
-from rparity.inputs.columns import columns_of, with_rows
+from rparity.inputs.columns import columns_of, replaced, with_rows
 from rparity.inputs.domains import AMOUNTS
 from rparity.inputs.invented import MOST_PORT_CONSTANTS, filled, trial_name
 from rparity.inputs.limits import at_limit, lengths_around
@@ -66,6 +66,23 @@ def _with_column_renamed(arguments: Arguments, parameter: str, column: str) -> A
     return None
 
 
+def _with_levels_renamed(arguments: Arguments) -> Iterator[Candidate]:
+    """Vary an argument that lists a factor's levels: rename them there, in the factors and in column names."""
+    factors = [column for column in columns_of(arguments) if column.value.is_factor]
+    for name, given in arguments.items():
+        levels = given.values if given.type == "character" else None
+        listed = {column.path: column.value for column in factors if column.value.texts("levels") == levels}
+        if not listed:
+            continue
+        new = {level: f"{level}_2" for level in given.values}
+        changes = {path: value.having({"levels": text(new.values())}) for path, value in listed.items()}
+        changed = replaced(arguments, changes) | {name: given.holding(new.values())}
+        for key, table in changed.items():
+            if table.is_frame:
+                changed[key] = table.having({"names": text(new.get(own, own) for own in table.names)})
+        yield Candidate(f"{name}-renamed", changed, ("options",))
+
+
 def _neighbours(value: RValue) -> list[Any]:
     if not value.scalar or not value.is_quantity or not np.isfinite(value.values[0]):
         return []
@@ -91,17 +108,23 @@ def _with_options(arguments: Arguments, clues: Clues, defaults: dict[str, Any]) 
             )
         for rank, value in enumerate(dict.fromkeys([*(_neighbours(given) if given else ()), *values])):
             label = trial_name({name: value})
-            option = (
-                filled(value.filling, Random(label), rows, AMOUNTS)
-                if isinstance(value, Vector)
-                else RValue.of_option(value)
-            )
-            yield Candidate(label, changed := {**arguments, name: option}, tags)
+            if isinstance(value, Vector):
+                changed = {**arguments, name: filled(value.filling, Random(label), rows, AMOUNTS)}
+            else:
+                changed = {**arguments, name: RValue.of_option(value)}
+            yield Candidate(label, changed, tags)
             if rank == 0 or isinstance(value, bool | str):
                 for gap in with_gaps(changed, varied_columns(changed, clues.words)):
                     yield Candidate(
                         f"{label}/{gap.name}", gap.arguments, tags, gap.spare or gap.name != "gaps-in-each"
                     )
+
+
+def _of_length(arguments: Arguments, count: int, words: frozenset[str]) -> Arguments:
+    """Repeat or cut the rows, and move their values so that repeats differ."""
+    rows = with_rows(arguments, lambda have: np.resize(np.arange(have), count))
+    columns = varied_columns(rows, words)
+    return with_other_values(rows, columns, Random(count)) if columns else rows
 
 
 def derived(
@@ -110,12 +133,11 @@ def derived(
     """Yield variations of one call, the most needed first. Unless `thoroughly`, most of them are spare."""
     yield Candidate("few-rows", arguments)
     complete = complete_rows(arguments, varied_columns(arguments, clues.words))
-    if (
-        complete is not arguments
-        and all(len(column.value) > 3 for column in columns_of(complete))
-        and columns_of(complete)
-    ):
-        yield Candidate("complete-rows", arguments := complete)
+    lengths = [len(column.value) for column in columns_of(complete)]
+    if complete is not arguments and min(lengths, default=0) > 3:
+        arguments = complete
+        yield Candidate("complete-rows", arguments)
+    yield from _with_levels_renamed(arguments)
     yield from _with_options(arguments, clues, defaults)
     if not (columns := varied_columns(arguments, clues.words)):
         return
@@ -132,12 +154,7 @@ def derived(
     ports = clues.port_constants[:MOST_PORT_CONSTANTS] if thoroughly else ()
     for limit in (*ports, *clues.constants):
         for count in lengths_around(limit, _MOST_VALUES // len(columns_of(arguments))):
-            rows = with_rows(arguments, lambda have, count=count: np.resize(np.arange(have), count))  # type: ignore[misc]
-            varied = (
-                with_other_values(rows, varied_columns(rows, clues.words), Random(count))
-                if count > 1
-                else rows
-            )
+            varied = _of_length(arguments, count, clues.words)
             yield Candidate(f"{count}-rows", varied, spare=not (limit in ports and limit < count < 400))
         yield from at_limit(arguments, columns, limit, spare=limit not in ports)
 

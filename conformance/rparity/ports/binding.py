@@ -93,24 +93,23 @@ class Binding:
 
     def counterpart(self, name: str) -> Parameter | None:
         """Return the port's parameter for one of R's that is not data, if it plainly has one."""
-        own = self._stated.get(name) or self._same_name(name)
-        if own is None and (use := use_of(name)) in _ONE_OF_A_KIND:
-            own = next(
-                (other for other in self._named if use_of(other) == use and self._is_unclaimed(other)), None
-            )
-        if own is None and (other := self._at_same_position(name)) and self._is_unclaimed(other):
-            theirs, default = self._named[other], self._reference.defaults.get(name)
-            is_same_default = default is not None and (theirs.default, type(theirs.default) is bool) == (
-                default,
-                type(default) is bool,
-            )
-            if (
-                is_same_default
-                or (theirs.required and other not in _TAKE_FREQUENCY)
-                or name in self._reference.required
-            ):
-                own = other
+        own = self._stated.get(name) or self._same_name(name) or self._same_use(name) or self._same_place(name)
         return None if own in self._options or name in self._withheld else self._named.get(str(own))
+
+    def _same_use(self, name: str) -> str | None:
+        if (use := use_of(name)) not in _ONE_OF_A_KIND:
+            return None
+        return next((own for own in self._named if use_of(own) == use and self._is_unclaimed(own)), None)
+
+    def _same_place(self, name: str) -> str | None:
+        """Position counts if either side requires the parameter, or both give it the same default."""
+        if not (own := self._at_same_position(name)) or not self._is_unclaimed(own):
+            return None
+        theirs, default = self._named[own], self._reference.defaults.get(name)
+        if name in self._reference.required or (theirs.required and own not in _TAKE_FREQUENCY):
+            return own
+        is_same_kind = isinstance(default, bool) == isinstance(theirs.default, bool)
+        return own if default is not None and default == theirs.default and is_same_kind else None
 
     def _data_by_name(self, data: Sequence[str]) -> dict[str, Place]:
         found: dict[str, Place] = {name: own for name in data if (own := self._same_name(name))}
@@ -135,21 +134,17 @@ class Binding:
         chosen |= self._stated
         spare = [own for own in self._positional if own not in chosen.values() and own not in self._options]
         for name in [name for name in names if name not in chosen]:
-            is_needed = name in (*case.data, *self._pinned, *self._reference.required) or name.startswith(
-                ".."
-            )
-            if spare and (name in case.data or name.startswith("..")):
+            is_unnamed = name.startswith("..")
+            is_required = name in case.data or name in self._reference.required
+            is_needed = is_unnamed or is_required or name in self._pinned
+            same = self._at_same_position(name)
+            if spare and (name in case.data or is_unnamed):
                 chosen[name] = spare.pop(0)
-            elif (same := self._at_same_position(name)) in spare and (
-                is_needed or self._is_unclaimed(str(same))
-            ):
-                chosen[name] = spare.pop(spare.index(str(same)))
-            elif "VAR_POSITIONAL" in self._variadic and (
-                name in case.data or name in self._reference.required
-            ):
-                chosen[name] = len(self._positional) + sum(
-                    isinstance(place, int) for place in chosen.values()
-                )
+            elif same in spare and (is_needed or self._is_unclaimed(same)):
+                chosen[name] = spare.pop(spare.index(same))
+            elif "VAR_POSITIONAL" in self._variadic and (is_required or is_unnamed):
+                taken = [place for place in chosen.values() if isinstance(place, int)]
+                chosen[name] = len(self._positional) + len(taken)
             elif "VAR_KEYWORD" in self._variadic:
                 chosen[name] = name.replace(".", "_")
             elif is_needed:
@@ -162,20 +157,14 @@ class Binding:
         """Return what the port gets besides the case: its own options, R's defaults and a frequency."""
         extras = dict(self._options)
         for name, default in self._reference.defaults.items():
-            if (
-                name not in case.arguments
-                and (own := self.counterpart(name))
-                and own.required
-                and own.name not in taken
-            ):
+            own = None if name in case.arguments else self.counterpart(name)
+            if own and own.required and own.name not in taken:
                 extras[own.name] = default
         if self.gives_frequency:
             per_unit = next(filter(None, map(frequency, case.columns)), 1.0)
+            for_r = [own.name for own in map(self.counterpart, self._reference.names) if own]
             for name in _TAKE_FREQUENCY:
-                is_free = name not in (*taken, *extras) and all(
-                    getattr(self.counterpart(r), "name", "") != name for r in self._reference.names
-                )
-                if name in self._named and is_free:
+                if name in self._named and name not in (*taken, *extras, *for_r):
                     extras[name] = RValue.of_option(per_unit).plain()
         return extras
 

@@ -111,14 +111,9 @@ def _numbers(value: Any, depth: int = 2) -> Iterator[float]:
         if abs(value) < 1e300 and math.isfinite(value):
             yield float(value)
     elif isinstance(value, tuple | list | frozenset | dict) and len(value) <= 20 and depth:
-        items = (
-            value.values()
-            if isinstance(value, dict)
-            else sorted(value, key=repr)
-            if isinstance(value, frozenset)
-            else value
-        )
-        for item in items:
+        if isinstance(value, frozenset):
+            value = sorted(value, key=repr)
+        for item in value.values() if isinstance(value, dict) else value:
             yield from _numbers(item, depth - 1)
 
 
@@ -131,19 +126,16 @@ def _constants(functions: list[FunctionType]) -> list[float]:
             instructions = list(dis.get_instructions(code))
             for instruction, following in pairwise(instructions):
                 if instruction.opname in ("LOAD_CONST", "LOAD_SMALL_INT", "RETURN_CONST"):
-                    (compared if following.opname == "COMPARE_OP" else others).extend(
-                        _numbers(instruction.argval)
-                    )
+                    found = compared if following.opname == "COMPARE_OP" else others
+                    found += _numbers(instruction.argval)
         others += [
             number
             for value in _referred_to(function)
             if not isinstance(value, ModuleType)
             for number in _numbers(value)
         ]
-    rare_first = sorted(
-        dict.fromkeys([*compared, *(n for n in others if n not in _COMMONEST)]), key=_COMMONEST.__contains__
-    )
-    return rare_first
+    rare = [number for number in others if number not in _COMMONEST]
+    return sorted(dict.fromkeys([*compared, *rare]), key=_COMMONEST.__contains__)
 
 
 def describe(function: Callable[..., Any]) -> Description:
