@@ -67,7 +67,7 @@ def _with_column_renamed(arguments: Arguments, parameter: str, column: str) -> A
 
 
 def _with_levels_renamed(arguments: Arguments) -> Iterator[Candidate]:
-    """Vary an argument that lists a factor's levels: rename them there, in the factors and in column names."""
+    """Vary an argument that lists a factor's levels: rename them there, in factors and as columns."""
     factors = [column for column in columns_of(arguments) if column.value.is_factor]
     for name, given in arguments.items():
         levels = given.values if given.type == "character" else None

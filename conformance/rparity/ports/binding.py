@@ -93,7 +93,9 @@ class Binding:
 
     def counterpart(self, name: str) -> Parameter | None:
         """Return the port's parameter for one of R's that is not data, if it plainly has one."""
-        own = self._stated.get(name) or self._same_name(name) or self._same_use(name) or self._same_place(name)
+        own = (
+            self._stated.get(name) or self._same_name(name) or self._same_use(name) or self._same_place(name)
+        )
         return None if own in self._options or name in self._withheld else self._named.get(str(own))
 
     def _same_use(self, name: str) -> str | None:
