@@ -262,6 +262,17 @@ RESULTS = {
         (Frame({"day": [18321, 18322], "x": [0.5, 1.5]}), "type"),
     ],
     "data.frame(x = c(0.5, 1.5), y = c(2.5, 2.5))": [(Frame({"x": [1.5, 0.5], "y": 2.5}), "order")],
+    "aggregate(list(e = 1:4), list(g = c(7, 7, 8, 8)), function(x) c(lo = min(x), hi = max(x)))": [
+        (Frame({"g": [7, 8], "e": [1, 3]}), "names"),
+        (Frame({"g": [7, 8], "e_hi": [2, 4], "e_lo": [1, 3]}), SAME),
+        (
+            Frame({"g": [7, 7, 8, 8], "e": [1, 2, 3, 4]})
+            .groupby("g")
+            .agg({"e": [("lo", "min"), ("hi", "max")]}),
+            SAME,
+        ),
+        (Frame({"g": [7, 8], "e_lo": [2, 4], "e_hi": [1, 3]}), "value"),
+    ],
     "data.frame(NMB = 0.5)": [(0.5, SAME), ({"nmb": 0.5}, SAME), ({"MB": 0.5}, "names")],
     'structure(list(p.value = 1e-23, method = "A test", fit = sum), class = "htest")': [
         ({"p_value": 1e-23}, SAME),

@@ -9,6 +9,7 @@ import numpy as np
 
 from rparity.core import notation
 from rparity.core.containers import LEFT_OUT, arranged
+from rparity.core.containers.frames import with_flat_frames
 from rparity.core.entries import Difference as Difference
 from rparity.core.entries import between_entries
 from rparity.core.labels import label_texts, long_axes, vector_labels
@@ -47,6 +48,7 @@ def aligned(expected: RValue, got: RValue) -> tuple[RValue, RValue]:
     """Return both in the same containers, as far as they go."""
     if flat.is_flattened(expected) or flat.is_flattened(got):
         expected, got = _flattened(expected, got), _flattened(got, expected)
+    expected, got = with_flat_frames(expected), with_flat_frames(got)
     return expected, arranged(got, expected)
 
 

@@ -5,6 +5,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
+from rparity.core.containers.frames import flat_columns
 from rparity.core.times import periods_a_year, times_of
 from rparity_fixtures import Arguments, RValue
 from rparity_fixtures.classes import axis_labels, labels
@@ -118,30 +119,11 @@ def _series(vector: RValue, typed: bool) -> Any:
     return series if (index := _index(vector)) is None else series.set_axis(index)
 
 
-def _flat_columns(table: RValue) -> list[tuple[str, RValue]]:
-    """Return the columns bare, and each column of a matrix among them as one of its own."""
-    columns = []
-    for name, column in zip(table.names, table.values, strict=True):
-        bare = column.having(dict.fromkeys(("names", "dim", "dimnames", "tsp")))
-        if column.is_frame:
-            columns += [(f"{name}.{inner}", part) for inner, part in _flat_columns(column)]
-        elif len(column.dim) == 2 and column.dim[1] != 1:
-            inner_names = axis_labels(column, 1) or range(1, column.dim[1] + 1)
-            parts = np.split(np.asarray(column.values), column.dim[1])
-            columns += [
-                (f"{name}.{inner}", bare.holding(part))
-                for inner, part in zip(inner_names, parts, strict=True)
-            ]
-        else:
-            columns.append((name, bare))
-    return columns
-
-
 def _frame(table: RValue) -> Any:
     """Whole numbers and logicals keep their type unless they have gaps, as when pandas reads a file."""
     import pandas as pd
 
-    columns = _flat_columns(table)
+    columns = flat_columns(table)
     frame = pd.DataFrame({place: _series(column, typed=True) for place, (_, column) in enumerate(columns)})
     frame.columns = pd.Index([name for name, _ in columns])
     return frame.set_axis(list(names)) if (names := table.texts("row.names")) else frame
@@ -151,6 +133,8 @@ def _polars(vector: RValue, name: str, typed: bool) -> Any:
     """NA becomes null."""
     import polars as pl
 
+    if vector.type == "list":
+        return pl.Series(name, [to_python(member, "lists") for member in vector.values], strict=False)
     if vector.is_factor:
         return pl.Series(name, labels(vector), pl.Enum(vector.texts("levels")))
     if vector.type == "character":
@@ -166,4 +150,4 @@ def _polars(vector: RValue, name: str, typed: bool) -> Any:
 def _polars_frame(table: RValue) -> Any:
     import polars as pl
 
-    return pl.DataFrame([_polars(column, name, typed=True) for name, column in _flat_columns(table)])
+    return pl.DataFrame([_polars(column, name, typed=True) for name, column in flat_columns(table)])

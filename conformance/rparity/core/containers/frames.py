@@ -9,12 +9,39 @@ from rparity.core.containers.vectors import as_keys, bare, flattened, joined, me
 from rparity.core.labels import key_levels, label_texts, long_axes, matched, order_of, port_labels
 from rparity.core.notation import plain_name
 from rparity_fixtures import NA, RValue
-from rparity_fixtures.classes import frame, row_count, take_rows, text
+from rparity_fixtures.classes import axis_labels, frame, row_count, take_rows, text
 
 
 def _frame(names: Sequence[str], columns: Sequence[RValue]) -> RValue:
     """Unlike a dict's keys, the names may repeat."""
     return frame({str(place): column for place, column in enumerate(columns)}).having({"names": text(names)})
+
+
+def flat_columns(table: RValue) -> list[tuple[str, RValue]]:
+    """Return the columns bare. Those of a matrix or a frame among them stand alone, as R prints them."""
+    columns = []
+    for name, column in zip(table.names, table.values, strict=True):
+        if column.is_frame:
+            columns += [(f"{name}.{inner}", part) for inner, part in flat_columns(column)]
+            continue
+        entries = bare(column).having({"tsp": None})
+        if len(column.dim) != 2 or column.dim[1] == 1:
+            columns.append((name, entries))
+            continue
+        count, width = column.dim
+        for place, inner in enumerate(axis_labels(column, 1) or range(1, width + 1)):
+            columns.append((f"{name}.{inner}", take_rows(entries, np.arange(count) + place * count)))
+    return columns
+
+
+def with_flat_frames(value: RValue) -> RValue:
+    """Python's frames hold no matrix in a column, as the result of aggregate() may."""
+    if not value.is_frame:
+        return value.holding(map(with_flat_frames, value.values)) if value.type == "list" else value
+    if not any(column.is_frame or column.dim[1:] for column in value.values):
+        return value
+    names, columns = zip(*flat_columns(value), strict=True)
+    return value.holding(columns).having({"names": text(names)})
 
 
 def _of_records(got: RValue) -> RValue | None:
