@@ -297,3 +297,15 @@ def test_without_80_bit_long_double_last_bit_cases_are_left_out(rparity, monkeyp
     assert ran.status == 0
     assert not any("last-bit" in result["tags"] for result in report["results"])
     assert "tagged last-bit or overflow were not checked" in report["notes"][0]
+
+
+def test_what_the_port_needs_is_made_up_though_r_can_do_without_it(rparity):
+    write({"p.py": "import numpy as np\ndef cor(x, y): return np.corrcoef(x, y)[0, 1]"})
+    assert rparity("verify p.py:cor --against stats::cor --live --only clean").status == 0
+
+
+def test_a_function_that_never_returns_is_given_up_soon(rparity):
+    write({"m.R": "f <- function(obs, sim) repeat {}"})
+    ran = rparity("verify ports.py:err --against m.R:f --live --timeout 3")
+    assert ran.status == 2
+    assert "raise --timeout" in ran.text

@@ -1,7 +1,7 @@
 """What is special about an input, read from the data itself, and the tags that name such things."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -49,7 +49,7 @@ def gaps(vector: RValue) -> Any:
 
 def incomplete(vectors: Sequence[RValue]) -> Any:
     """Mark the places at which any of these vectors, all of one length, has a gap."""
-    return np.any([gaps(vector) for vector in vectors], axis=0)
+    return reduce(np.logical_or, map(gaps, vectors))
 
 
 def _is_constant(vector: RValue) -> bool:

@@ -1,7 +1,6 @@
 """Variations of a case whose answers show whether a port swaps its arguments, or drops gaps or zeros."""
 
-from collections.abc import Callable, Iterator
-from itertools import product
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -38,7 +37,8 @@ def probe(case: Case, swapped: bool, complete: bool, nonzero: bool) -> Case:
     return nonzero_actuals(case) if nonzero else case
 
 
-def probes(case: Case) -> Iterator[Case]:
-    for swapped, complete, nonzero in product((False, True), repeat=3):
-        if (changed := probe(case, swapped, complete, nonzero)) is not case:
-            yield changed
+def probes(case: Case) -> list[Case]:
+    found = [case, probe(case, swapped=True, complete=False, nonzero=False)]
+    for change in (complete_pairs, nonzero_actuals):
+        found = list(dict.fromkeys([*found, *map(change, found)]))
+    return found[1:]

@@ -11,7 +11,7 @@ from rparity.inputs.candidate import Clues
 from rparity.inputs.domains import AMOUNTS, SCORES, Domain, domains
 from rparity.inputs.invented import Maker
 from rparity_fixtures import Outcome
-from rparity_reference.laboratory import Laboratory, tried_harm
+from rparity_reference.laboratory import Laboratory, tried_harm, was_stopped
 
 _SAMPLES = 6
 _SLOW = 0.005  # Seconds a call, past which the first kind of input that fits is enough.
@@ -44,12 +44,17 @@ class _Prober:
     def __init__(self, laboratory: Laboratory, maker: Maker, limit: float) -> None:
         self._laboratory, self._maker, self._limit = laboratory, maker, limit
         self.variety: dict[Domain, int] = {}  # Of each domain that is accepted, how many answers differ.
-        self.is_harmful = False
+        self.is_harmful = self._has_hung = False
 
     def probe(self, domain: Domain) -> None:
+        if self._has_hung:
+            return
         laboratory = self._laboratory
         first, *cases = (Case("", self._maker.draw(domain, f"probe {n}"), ()) for n in range(_SAMPLES))
         outcomes = list(laboratory.answer([first], self._limit))  # The first call may load packages.
+        if was_stopped(outcomes[0]) and not tried_harm(outcomes[0]):
+            self._has_hung = True
+            return
         before = laboratory.seconds
         outcomes += laboratory.answer(cases, self._limit)
         self.is_harmful |= any(map(tried_harm, outcomes))

@@ -1,12 +1,13 @@
 """An R function that is not built in, asked live. What it answered is saved for runs without R."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rparity.catalogue.reference import Options
 from rparity.core.case import Case
 from rparity.core.notation import plain_name
+from rparity.core.roles import Signature
 from rparity.core.study import NearMiss, Study
 from rparity.core.traits import kinds_of
 from rparity.inputs.candidate import Clues
@@ -51,6 +52,7 @@ class Setting:
     examples: Sequence[Arguments]  # The user's own calls, from files of cases.
     files: Mapping[str, bool]  # The files that cases come from, and whether each is private.
     is_configured: bool
+    port_needs: Callable[[Signature], Sequence[str]]  # The parameters that the port cannot do without.
 
 
 def _earlier_claim(key: Key, root: Path) -> Claim | None:
@@ -77,6 +79,7 @@ class InHouse(Oracle):
         self._reading = Reading(laboratory.units, self._header, setting.examples)
         spelt = {plain_name(name): name for name in self._reading.parameters}
         options = {spelt.get(plain_name(name), name): value for name, value in setting.options.items()}
+        self._reading.require(setting.port_needs(self._reading.signature(setting.r_call, list(options))))
         self.signature = self._reading.signature(setting.r_call, list(options))
         self._answerer = Answerer(laboratory, session.time_limit)
         self._fit = find_fit(

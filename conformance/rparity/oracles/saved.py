@@ -158,8 +158,6 @@ def has_any(against: str, root: Path) -> bool:
 def _is_unused(saved: Saved, root: Path, recorded: Sequence[Key], configured: Sequence[Key]) -> bool:
     assert saved.notes
     claim, key = saved.notes.claim, saved.notes.claim.key
-    if key in recorded:
-        return False
     if claim.configured and key not in configured:
         return True
     if not (same_function := [other for other in recorded if other.against == key.against]):
@@ -179,8 +177,9 @@ def _is_unused(saved: Saved, root: Path, recorded: Sequence[Key], configured: Se
 
 def tidy(root: Path, recorded: Sequence[Key], configured: Sequence[Key]) -> None:
     """Remove the recordings that no pair uses any more, now that these have been recorded."""
+    fresh = {key.file_name for key in recorded}
     for folder in folders(root):
-        for saved in _readable(folder.glob("*.json")):
+        for saved in _readable(path for path in folder.glob("*.json") if path.name not in fresh):
             if saved.notes:
                 is_unused = _is_unused(saved, root, recorded, configured)
             else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from rparity.catalogue import REFERENCES
@@ -11,6 +12,7 @@ from rparity.commands.verify.claim import CaseFile, OwnCases, Scope
 from rparity.commands.verify.settings import Pair
 from rparity.core.case import Case
 from rparity.core.limits import MOST_CASES
+from rparity.core.roles import Signature
 from rparity.core.to_python import Container
 from rparity.core.traits import kinds_of
 from rparity.oracles.answers import held_by
@@ -44,8 +46,17 @@ class Plan:
     has_private_file: bool
 
 
+def _port_needs(pair: Pair, port: Port, signature: Signature) -> list[str]:
+    """Return the parameters that the port requires, and for which R has no plain default to give it."""
+    binding = Binding(port.name, port.parameters, signature, None, pair.port_options)
+    counterparts = {
+        name: binding.counterpart(name) for name in signature.names if name not in signature.defaults
+    }
+    return [name for name, theirs in counterparts.items() if theirs and theirs.required and name != "..."]
+
+
 def _open_oracle(
-    pair: Pair, place: Place, mode: Mode, sessions: Sessions
+    pair: Pair, place: Place, port: Port, mode: Mode, sessions: Sessions
 ) -> tuple[Oracle, list[CaseFile], dict[str, bool]]:
     folder, root, options = place.folder, place.root, pair.options | pair.r_options
     if reference := REFERENCES.get(pair.against):
@@ -69,12 +80,14 @@ def _open_oracle(
 
     privacy = claim.private_files(pair, folder, root)
     examples = [fixture.inputs for file in files for fixture in file.content.fixtures]
-    setting = Setting(key, pair.r_call, options, examples, privacy, place.is_configured)
+    setting = Setting(
+        key, pair.r_call, options, examples, privacy, place.is_configured, partial(_port_needs, pair, port)
+    )
     return InHouse(function, root, session, setting), files, privacy
 
 
 def make_plan(pair: Pair, place: Place, port: Port, mode: Mode, sessions: Sessions) -> Plan:
-    oracle, files, privacy = _open_oracle(pair, place, mode, sessions)
+    oracle, files, privacy = _open_oracle(pair, place, port, mode, sessions)
     options, withheld = (
         claim.own_names(pair.options | pair.r_options, oracle),
         claim.own_names(pair.r_options, oracle),

@@ -48,6 +48,11 @@ class Reading:
             methods=parameters.methods,
         )
 
+    def require(self, names: Collection[str]) -> None:
+        """Treat these optional parameters as needed in every call."""
+        required = self._parameters.required
+        required[:] = [name for name in self.parameters if name in required or name in names]
+
     def _is_for_factors(self, data: Collection[str]) -> bool:
         """Tell whether the user's calls all pass factors, to code that has no other way for numbers."""
         given = [call[name] for call in self._parameters.examples for name in data if name in call]
