@@ -63,10 +63,13 @@ def _some(ids: Sequence[str]) -> str:
     return ", ".join(ids[:_CAUSES_NAMED]) + more
 
 
-def _finding(report: Report) -> str:
+def finding(report: Report) -> str:
+    """Sum up a pair in a cell of a table."""
     if not (done := report.verification):
         return "It did not run."
     parts = [str(Tally.of(done.results))]
+    if done.own_results and not Tally.of(done.own_results).compared:
+        parts.append("none of your own compared")
     if done.open_findings:
         parts.append(_some([item.cause.id for item in done.open_findings]))
     if done.open_gaps:
@@ -78,19 +81,11 @@ def _finding(report: Report) -> str:
     return "; ".join(parts)
 
 
-def _pair_cell(report: Report) -> list[Span]:
+def pair_cell(report: Report) -> Inline:
     if not report.pair:
-        return [report.subject]
+        return report.subject
     port, against, settings = report.pair
     return [Mono(port), " against ", Mono(against), f" ({report.pair.variant})" if settings else ""]
-
-
-def pair_table(reports: Sequence[Report]) -> Table:
-    rows: list[list[Inline]] = []
-    for number, report in worst_first(reports):
-        label = f"{number}. " if len(reports) > 1 else ""
-        rows.append([[label, *_pair_cell(report)], report.banner.title, _finding(report)])
-    return Table(["Pair", "Verdict", "Cases"], rows)
 
 
 def one_level_down(blocks: Iterable[Block]) -> list[Block]:
