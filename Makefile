@@ -13,7 +13,7 @@ WINDOWS_TESTS := $(wildcard $(foreach name,child sending textbook score rng,test
 export CONDA_ALWAYS_YES := true
 export MAMBA_ALWAYS_YES := true
 
-.PHONY: check test test-all test-oldest test-windows lint mutants bench docs r-packages more-r-packages
+.PHONY: check test test-all test-oldest test-windows lint mutants bench docs sign-off-picture r-packages more-r-packages
 
 check: .conda/installed
 	@$(RUN) rparity check
@@ -43,6 +43,12 @@ bench: more-r-packages
 
 docs: .conda/installed
 	$(RUN) rparity atlas docs --format markdown
+
+# The README's picture: the top of the example's sign-off page. Run it in a clean checkout. It needs Chromium.
+sign-off-picture: .conda/installed
+	cd examples/airquality && page="$$(mktemp -d)/page.html" && $(RUN) rparity verify --format html --output "$$page" && \
+		chromium --headless --hide-scrollbars $(CHROMIUM_FLAGS) --window-size=900,830 \
+		--screenshot="$(CURDIR)/docs/sign-off.png" "file://$$page"
 
 # Without R, on the oldest Python and the oldest main libraries that pyproject.toml allows.
 test-oldest:

@@ -26,8 +26,7 @@ DATA = {"data": "data.csv", "actual": "y", "predicted": "f", "by": "g", "only": 
 
 
 @pytest.fixture(autouse=True)
-def files(project, without_r):
-    without_r()
+def files(project):
     Path("port.py").write_text(PORT)
     Path("helper.py").write_text("from errmetrics.r.metrics import mae\n")
     Path("data.csv").write_text("g,y,f\na,10,12\na,20,15\nb,4,5\n")
@@ -83,6 +82,32 @@ def test_the_fingerprints_cover_helpers_wherever_they_are_imported():
     )
     used = ["port.py", "helper.py", "lib/deep/__init__.py", "lib/deep/late.py", "lib/deep/later.py"]
     assert facts(verify())["fingerprints"]["port"] == {file: sha256(file) for file in used}
+
+
+@pytest.mark.needs("R")
+def test_an_r_function_is_named_with_the_files_it_sources_and_its_own_order():
+    Path("scale.R").write_text("SCALE <- 100\n")
+    Path("s.R").write_text('source("scale.R")\npbias <- function(sim, obs) SCALE * sum(sim - obs) / sum(obs)')
+    Path("port.py").write_text("def pbias(obs, sim): return 100 * (sim - obs).sum() / obs.sum()\n")
+    for live in (True, False):
+        report = api.verify("port.py:pbias", "s.R:pbias", only=["clean"], live=live)
+        stated = facts(report)["fingerprints"]
+        assert stated["reference"] == {file: sha256(file) for file in ("s.R", "scale.R")}
+        assert [sha256(file) for file in stated["recordings"]] == [*stated["recordings"].values()] != []
+    page = words(report.render("html"))
+    assert "Port call pbias(obs=actual, sim=predicted) R call pbias(sim=predicted, obs=actual)" in page
+    assert "order differs: (sim, obs) in R, (obs, sim) in the port" in page
+    assert re.search(r"Near misses \d+ of \d+ small changes", page)
+
+
+def test_a_gap_is_named_in_the_banner_whether_it_is_open_or_accepted(rparity):
+    Path("data.csv").write_text("y,f\nNA,1\n2,3\n")
+    command = "verify port.py:f --against Metrics::mae --data data.csv --actual y --predicted f --only data"
+    ran = rparity(f"{command} --format markdown")
+    assert "**COULD NOT CHECK**: Too little evidence (no-value-compared). 0 cases were compared" in ran.text
+    ran = rparity(f"{command} --format markdown --accept no-value-compared=known")
+    assert "**PARITY, with accepted differences**: 0 cases were compared" in ran.text
+    assert "None of your own cases gave a value to compare. Accepted: 1 gap in the evidence." in ran.text
 
 
 def test_a_file_that_is_edited_after_the_check_is_not_vouched_for():
@@ -167,12 +192,8 @@ def many_pairs(rparity, project):
     Path("port.py").write_text(f"{PORT}def {LONG}(actual, predicted): return 100 * f(actual, predicted)\n")
     own = 'data = "data.csv"\nactual = "y"\npredicted = "f"\nby = "g"\n'
     ports = [("f", ""), ("gone", ""), (LONG, f'{own}accept.percent = "meant"'), (LONG, own)]
-    Path("pyproject.toml").write_text(
-        "".join(
-            f'[[tool.rparity.pairs]]\nport = "port.py:{port}"\nagainst = "Metrics::mae"\nonly = ["clean"]\n{more}\n'
-            for port, more in ports
-        )
-    )
+    entry = '[[tool.rparity.pairs]]\nport = "port.py:{}"\nagainst = "Metrics::mae"\nonly = ["clean"]\n{}\n'
+    Path("pyproject.toml").write_text("".join(entry.format(*pair) for pair in ports))
     assert rparity("verify --format html --output page.html").status == 2
     return project / "page.html"
 
@@ -184,7 +205,7 @@ def test_many_pairs_open_with_a_table_and_a_mismatch_comes_first(many_pairs):
         "1 could not be checked."
     )
     table = page[: page.index("</table>")]
-    assert re.findall(r'"row">(\d)\..*?"Verdict"><span>(.*?)<', table) == [
+    assert re.findall(r'"row"><a href="#pair-(\d)">.*?"Verdict"><span>(.*?)<', table) == [
         ("4", "MISMATCH"),
         ("2", "COULD NOT CHECK"),
         ("3", "PARITY, with accepted differences"),

@@ -26,7 +26,7 @@ def same(predicted, observed, na_rm=False): return r.ie2misc.mae(predicted, obse
 def turned(observed, predicted, na_rm=False): return same(predicted, observed, na_rm)
 def percent(predicted, observed, na_rm=False): return 100 * same(predicted, observed, na_rm)
 def arrays_only(actual, predicted):
-    assert not isinstance(actual, list), "no lists"
+    assert not hasattr(actual, "iloc"), "no Series"
     return r.metrics.mae(actual, predicted)
 def on_lists(actual: list[float], predicted: list[float]): return r.metrics.mae(actual, predicted)
 """
@@ -78,7 +78,7 @@ def test_the_first_screen_has_the_verdict_the_cause_and_the_next_step(rparity):
     screen = "\n".join(ran.output.splitlines()[:24])
     assert screen.startswith("MISMATCH: your data: 0 of 1 agree;")
     assert re.search(r"Not counted: \d+ cases where both sides refuse the input or give NA", screen)
-    assert re.search(r"3\.5 +350 +differs: percent.*Divide.*What to do next", screen, re.DOTALL)
+    assert re.search(r"3\.5 +350 +differs: percent.*Do not multiply.*What to do next", screen, re.DOTALL)
 
 
 def test_a_witness_has_rs_message():
@@ -132,7 +132,7 @@ def test_many_pairs_get_a_table_and_then_only_the_failures(rparity):
     assert ran.output.startswith(
         "MISMATCH: 5 of 7 pairs are at parity; 1 has a mismatch; 1 could not be checked."
     )
-    assert re.findall(r"^  (\d)\. ", ran.output, re.MULTILINE) == list("7612345")
+    assert re.findall(r"^  (\d)  ", ran.output, re.MULTILINE) == list("7612345")
     assert re.findall(r"^Pair (\d): ports", ran.output, re.MULTILINE) == ["7", "6"]
     assert ran.output.count("Numbers agree within") == 1
     assert len(ran.output.partition("\r")[0].splitlines()) <= 45
@@ -157,7 +157,7 @@ def test_junit_names_are_unique_and_stable_with_text_and_times(rparity):
     assert all(float(case.get("time")) > 0 for case in cases)
     failures = suites.findall("*/testcase/failure")
     assert len(failures) > 20
-    assert all("Divide" in failure.text for failure in failures)
+    assert all("Do not multiply" in failure.text for failure in failures)
     assert [suite.get("name") for suite in run(VARIANTS[2:0:-1])] == [suites[i].get("name") for i in (2, 1)]
 
 
@@ -191,7 +191,7 @@ def test_a_case_that_did_not_run_is_skipped_and_never_passed():
     for port, report in reports.items():
         ran = {result.id for result in report.results if result.status == "match"}
         assert set(re.findall(rf"PASSED test_it.py::test_{port}\[(.*)\]", output)) - {"verdict"} <= ran
-    assert "did not: AssertionError: no lists" in output
+    assert "did not: AssertionError: no Series" in output
     assert "This case did not run" in output
     [suite] = ElementTree.fromstring(reports["arrays_only"].render("junit"))
     assert int(suite.get("skipped")) == len(suite.findall("testcase/skipped")) > 0

@@ -13,7 +13,7 @@ class Mono(NamedTuple):
 
 
 class Link(NamedTuple):
-    """`page` is a page's name without its extension."""
+    """`page` is a page's name without its extension, or is empty for this page."""
 
     text: str
     page: str
@@ -38,9 +38,12 @@ class Banner(NamedTuple):
 
 
 class Heading(NamedTuple):
+    """A section with an `anchor` is linked from the top of its page, if it is `listed`."""
+
     text: str
     level: int = 2
     anchor: str = ""
+    listed: bool = True
 
 
 class Paragraph(NamedTuple):

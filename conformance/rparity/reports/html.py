@@ -49,9 +49,8 @@ def template(name: str) -> jinja2.Template:
 
 
 def render(blocks: Sequence[d.Block], title: str, navigation: Sequence[d.Link] = ()) -> str:
-    sections = [
-        block for block in blocks if isinstance(block, d.Heading) and block.level == 2 and block.anchor
-    ]
+    headings = (block for block in blocks if isinstance(block, d.Heading) and block.level == 2)
+    sections = [heading for heading in headings if heading.anchor and heading.listed]
     page = template("page.html").render(
         blocks=blocks, title=title, navigation=navigation, sections=sections, blanks=d.SIGNATURE_BLANKS
     )

@@ -23,6 +23,8 @@ def _fence(text: str, shortest: int) -> str:
 def _span(span: d.Span, in_table: bool) -> str:
     if isinstance(span, str):
         return _escaped(span)
+    if isinstance(span, d.Link) and not span.page:
+        return _escaped(span.text)
     text = d.single_line(span.text)
     fence, padding = _fence(text, 1), " " if "`" in text else ""
     if in_table and "\\|" in text:  # No code span in a table can hold that.

@@ -15,6 +15,7 @@ from rparity.reports.document import (
     Heading,
     Inline,
     Items,
+    Link,
     Mono,
     Paragraph,
     Signatures,
@@ -134,6 +135,22 @@ def _signatures(reports: Sequence[Report]) -> Signatures:
     return Signatures("Approval", [*roles, "Signed off by" if passed else "Failure noted by"])
 
 
+def _pair_table(reports: Sequence[Report]) -> Table:
+    if len(reports) == 1:
+        [report] = reports
+        return Table(["Port and reference", "Verdict"], [[summary.pair_cell(report), report.banner.title]])
+    rows: list[list[Inline]] = [
+        [
+            Link(f"Pair {number}", "", f"pair-{number}"),
+            report.banner.title,
+            summary.pair_cell(report),
+            summary.finding(report),
+        ]
+        for number, report in summary.worst_first(reports)
+    ]
+    return Table(["Pair", "Verdict", "Port and reference", "Cases"], rows)
+
+
 def sign_off_page(reports: Sequence[Report]) -> Iterator[Block]:
     ran = [report.verification for report in reports if report.verification]
     yield Heading("Parity sign-off", 1)
@@ -141,7 +158,7 @@ def sign_off_page(reports: Sequence[Report]) -> Iterator[Block]:
         yield reports[0].banner._replace(text=in_short(ran[0], reports[0].problems))
     else:
         yield summary.banner(reports)
-    yield from (summary.pair_table(reports), Paragraph(_MEANING))
+    yield from (_pair_table(reports), Paragraph(_MEANING))
     if ran:
         identity = ran[0].identity
         date = identity.date.replace("T", " ").replace("+00:00", " UTC")
@@ -150,7 +167,7 @@ def sign_off_page(reports: Sequence[Report]) -> Iterator[Block]:
         yield from _pair(ran[0], reports[0].problems)
     else:
         for number, report in summary.worst_first(reports):
-            yield Heading(f"Pair {number}: {report.subject}", anchor=f"pair-{number}")
+            yield Heading(f"Pair {number}: {report.subject}", anchor=f"pair-{number}", listed=False)
             if report.verification:
                 yield report.banner._replace(text=in_short(report.verification, report.problems))
                 yield from summary.one_level_down(_pair(report.verification, report.problems))

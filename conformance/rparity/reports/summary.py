@@ -13,7 +13,6 @@ from rparity.reports.document import (
     Items,
     Mono,
     Paragraph,
-    Span,
     Table,
 )
 from rparity.reports.report import Report, Verdict
@@ -105,7 +104,11 @@ def _notes(reports: Sequence[Report]) -> list[str]:
 
 
 def on_a_terminal(reports: Sequence[Report]) -> Iterator[Block]:
-    yield from (banner(reports), pair_table(reports))
+    rows: list[list[Inline]] = [
+        [str(number), report.banner.title, finding(report), pair_cell(report)]
+        for number, report in worst_first(reports)
+    ]
+    yield from (banner(reports), Table(["Pair", "Verdict", "Cases", "Port and reference"], rows))
     for number, report in worst_first(reports):
         if report.verbose or not report.passed:
             yield Heading(f"Pair {number}: {report.full_name}")

@@ -78,17 +78,28 @@ def headline(done: Verification, problems: Sequence[str]) -> str:
     return " ".join(filter(None, [lead, counts, _not_counted(done), _narrowed(done)]))
 
 
+def _totals(whole: Tally, runtime: str) -> str:
+    cases = counted(whole.compared, "case")
+    if not whole.compared:
+        return f"0 cases were compared, so none can be said to agree with {runtime}."
+    if whole.agree == whole.compared:
+        return f"All {cases} compared agree with {runtime}."
+    if whole.accepted == whole.compared:
+        return f"All {cases} compared differ from {runtime} in a way that was accepted."
+    parts = [f"{whole.agree:,} agree with {runtime}"]
+    if whole.differ:
+        parts.append(f"{whole.differ:,} differ")
+    if whole.accepted:
+        parts.append(f"{whole.accepted:,} differ in a way that was accepted")
+    return f"Of {cases} compared, {', '.join(parts[:-1])} and {parts[-1]}."
+
+
 def in_short(done: Verification, problems: Sequence[str]) -> str:
     """Write the sign-off page's first line, which has the totals."""
-    whole = Tally.of(done.results)
-    text = f"Of {counted(whole.compared, 'case')} compared, {whole.agree:,} agree with {done.runtime}"
-    if whole.differ:
-        text += f"{',' if whole.accepted else ' and'} {whole.differ:,} differ"
-    if whole.accepted:
-        text += f" and {whole.accepted:,} differ in a way that was accepted"
-    if whole.accepted and not (whole.agree or whole.differ):
-        text = f"All {counted(whole.accepted, 'case')} compared differ from {done.runtime}, as was accepted"
-    sentences = [_lead(done, problems).capitalize(), f"{text}."]
+    lead = _lead(done, problems)
+    sentences = [lead[:1].upper() + lead[1:], _totals(Tally.of(done.results), done.runtime)]
+    if done.own_results and not Tally.of(done.own_results).compared:
+        sentences.append("None of your own cases gave a value to compare.")
     if done.accepted_gaps:
-        sentences.append(f"Also accepted: {counted(len(done.accepted_gaps), 'gap')} in the evidence.")
+        sentences.append(f"Accepted: {counted(len(done.accepted_gaps), 'gap')} in the evidence.")
     return " ".join(filter(None, [*sentences, _narrowed(done)]))
