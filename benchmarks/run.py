@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 TABLES = [
+    *(f"waiting.{name}" for name in ("pairs", "captured")),
     *(f"textbook.{name}" for name in ("large", "gaps_and_ranks", "small", "weighted", "polars_nulls")),
     *(f"textbook.{name}" for name in ("memory", "scoring", "scoring_beside_polars")),
     *(f"r_functions.{name}" for name in ("mirrors", "random_numbers", "resampling", "live")),

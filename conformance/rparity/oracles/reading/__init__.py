@@ -28,6 +28,7 @@ class Reading:
     def __init__(self, units: Sequence[Unit], header: Header, examples: Sequence[Arguments]) -> None:
         self._units, self._parameters = units, Parameters(units, header, examples)
         self.parameters = self._parameters.names
+        self.require = self._parameters.require
         self.harm = harm_in(units)
 
     def signature(self, r_call: str | None, pinned: Sequence[str]) -> Signature:
@@ -47,11 +48,6 @@ class Reading:
             needs_factors=self._is_for_factors(roles),
             methods=parameters.methods,
         )
-
-    def require(self, names: Collection[str]) -> None:
-        """Treat these optional parameters as needed in every call."""
-        required = self._parameters.required
-        required[:] = [name for name in self.parameters if name in required or name in names]
 
     def _is_for_factors(self, data: Collection[str]) -> bool:
         """Tell whether the user's calls all pass factors, to code that has no other way for numbers."""
@@ -91,7 +87,8 @@ class Reading:
 
     def clues(self, trials: Mapping[str, Sequence[Any]], port_constants: Sequence[float]) -> Clues:
         nodes = [node for unit in self._units for node in unit.walk()]
-        own = [node for node in nodes if node.unit.file or node.unit.number == 1]
+        # A package takes many kinds of value that no port is meant to, but a season changes its formula.
+        own = [node for node in nodes if node.unit.file or node.calls(*_KIND_WORDS["series"])]
         calls = {node.word for node in own if _is_about_an_argument(node)}
         options = {value for values in trials.values() for value in values if isinstance(value, str)}
         labels = dict.fromkeys(node.word for node in nodes if _is_compared_text(node))

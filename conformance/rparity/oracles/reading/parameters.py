@@ -1,6 +1,6 @@
 """An R function's parameters, and what kind of value each takes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, TypeAlias
 
 from rparity.core.roles import role_of, use_of, with_dots_named
@@ -47,6 +47,11 @@ class Parameters:
         if units:
             self._add_default_method()
         self.required = [name for name in self.names if name != "..." and not self._is_optional(name)]
+
+    def require(self, names: Collection[str]) -> None:
+        """Treat these optional parameters as needed in every call."""
+        self.required = [name for name in self.names if name in self.required or name in names]
+        self._without_default = [name for name in self.names if name in (*self._without_default, *names)]
 
     def _add_default_method(self) -> None:
         """A generic often has only `...` where its default method has the real parameters."""
@@ -108,7 +113,8 @@ class Parameters:
 
     def _kind_by_use(self, name: str) -> Kind:
         use, default = use_of(name), self.defaults.get(name)
-        if not role_of(name) and self.is_used(name, 0, *_OF_TABLES):
+        may_be_vector = self.is_used(name, 0, "is.atomic", "is.vector", "is.numeric", "as.vector")
+        if not role_of(name) and not may_be_vector and self.is_used(name, 0, *_OF_TABLES):
             return "table"
         if self.is_used(name, 0, *_OF_SCALARS) or self.is_used(name, 1, ":"):
             return "scalar"
