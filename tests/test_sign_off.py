@@ -4,6 +4,7 @@ import hashlib
 import html
 import json
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -75,13 +76,23 @@ def test_the_fingerprints_cover_helpers_wherever_they_are_imported():
     Path("lib/deep/__init__.py").write_text("")
     Path("lib/deep/late.py").write_text("from . import later\nfrom helper import mae\n")
     Path("lib/deep/later.py").write_text("X = 1\n")
+    Path("plots.py").write_text("open('plotted', 'w')\n")
     Path("unused.py").write_text("")
     Path("port.py").write_text(
         "import sys\nsys.path.append('lib')\n"
         "def f(actual, predicted):\n    from deep.late import mae\n    return mae(actual, predicted)\n"
+        "if __name__ == '__main__':\n    from plots import show\n"
     )
-    used = ["port.py", "helper.py", "lib/deep/__init__.py", "lib/deep/late.py", "lib/deep/later.py"]
+    used = [
+        "plots.py",
+        "port.py",
+        "helper.py",
+        "lib/deep/__init__.py",
+        "lib/deep/late.py",
+        "lib/deep/later.py",
+    ]
     assert facts(verify())["fingerprints"]["port"] == {file: sha256(file) for file in used}
+    assert not Path("plotted").exists()
 
 
 @pytest.mark.needs("R")
@@ -122,10 +133,17 @@ def test_a_function_from_python_has_a_fingerprint_that_follows_what_it_holds():
         return lambda actual, predicted: scale * r.metrics.mae(actual, predicted)
 
     def fingerprint(port):
-        [digest] = facts(verify(port))["fingerprints"]["port"].values()
-        return digest
+        return facts(verify(port))["fingerprints"]["port"][f"{__name__}:<lambda>, as passed from Python"]
 
     assert fingerprint(scaled(1)) == fingerprint(scaled(1)) != fingerprint(scaled(2))
+
+
+def test_a_function_from_python_is_tied_to_its_file_only_while_that_holds_its_code():
+    Path("own.py").write_text("def f(actual, predicted): return abs(actual - predicted).mean()\n")
+    port = runpy.run_path("own.py")["f"]
+    assert facts(verify(port))["fingerprints"]["port"]["own.py"] == sha256("own.py")
+    Path("own.py").write_text("def f(actual, predicted): return 0\n")
+    assert "own.py" not in facts(verify(port))["fingerprints"]["port"]
 
 
 @pytest.mark.needs("sklearn")
@@ -136,6 +154,7 @@ def test_a_library_port_is_named_with_its_version(by_name):
     port = "sklearn.metrics:mean_absolute_error" if by_name else partial(mean_absolute_error)
     page = words(verify(port).render("html"))
     assert f"scikit-learn {version('scikit-learn')}" in page
+    assert re.search(r"Port source [0-9a-f]{16} ", page)
     assert sys.prefix not in page
 
 

@@ -5,7 +5,7 @@ import os
 import platform
 import subprocess
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -18,6 +18,7 @@ from rparity.catalogue import REFERENCES
 from rparity.commands.verify.claim import key_of
 from rparity.commands.verify.plan import Place
 from rparity.commands.verify.settings import Pair
+from rparity.core.notation import counted
 from rparity.oracles import saved
 from rparity.oracles.project import captured_folder, path_in_project, slug
 from rparity.reports.identity import Checkout, Fingerprint, Identity
@@ -53,39 +54,43 @@ class Checked:
             sent = dump_function(function)
         return cls(pair, place.folder.resolve(), place.root, sent, started, report_file)
 
-    def _name(self, path: Path) -> str:
-        """Name a library's file from its package on, since the rest of its path is the machine's."""
-        package = self.pair.port.partition(":")[0].partition(".")[0]
-        if not path.is_relative_to(self.root) or "site-packages" in path.parts:
-            for folder in path.parents:
-                if folder.name == package:
-                    return path.relative_to(folder.parent).as_posix()
-        return path_in_project(path, self.root)
-
     def _fingerprint(self, path: Path, may_be_new: bool) -> Fingerprint:
+        name = path_in_project(path, self.root)
         try:
             with path.open("rb") as file:
                 digest = hashlib.file_digest(file, "sha256").hexdigest()
             is_new = self.started < max(path.stat().st_mtime, path.stat().st_ctime) <= time.time()
         except OSError:
-            return Fingerprint(self._name(path), None)
-        return Fingerprint(self._name(path), None if is_new and not may_be_new else digest)
+            return Fingerprint(name, None)
+        return Fingerprint(name, None if is_new and not may_be_new else digest)
 
     def _fingerprints(self, paths: Iterable[Path], may_be_new: bool = False) -> list[Fingerprint]:
         unique = dict.fromkeys(path.resolve() for path in paths)
         return [self._fingerprint(path, may_be_new) for path in unique]
 
+    def _library(self, files: list[str]) -> Iterator[Fingerprint]:
+        """Yield one fingerprint for all these files, if there are any."""
+        if digests := [item.sha256 for item in self._fingerprints(map(Path, files))]:
+            whole = hashlib.sha256("".join(filter(None, digests)).encode()).hexdigest()
+            name = f"{counted(len(digests), 'file')} of {self.pair.port.partition(':')[0].partition('.')[0]}"
+            yield Fingerprint(name, None if None in digests else whole)
+
     def _port(self) -> tuple[list[Fingerprint], dict[str, str]]:
         from rparity.ports.sources import find_sources
 
         sources = find_sources(self.sent or self.pair.port, self.folder)
-        libraries = sources.libraries if sources else {}
+        if sources is None:
+            files, libraries = [Fingerprint(self.pair.port, None)], {}
+        else:
+            files, libraries = (
+                self._fingerprints(self.folder / file for file in sources.files),
+                sources.libraries,
+            )
+            files += self._library(sources.library_files)
         if self.sent:
             name = f"{self.pair.port}, as passed from Python"
-            return [Fingerprint(name, hashlib.sha256(self.sent).hexdigest())], libraries
-        if sources is None:
-            return [Fingerprint(self.pair.port, None)], libraries
-        return self._fingerprints(self.folder / file for file in sources.files), libraries
+            files.append(Fingerprint(name, hashlib.sha256(self.sent).hexdigest()))
+        return files, libraries
 
     def _files_used(self, header: Header) -> list[Path]:
         files = [self.root / name for name in header.sources]
@@ -94,28 +99,23 @@ class Checked:
             files += [self.root / uses.folder / name for name in (*scripts, *uses.files)]
         return files
 
-    def _reference(self) -> tuple[list[Path], list[Path]]:
-        """Return the files that an R function is made of, and its recordings. A package has its version."""
+    def _reference(self) -> tuple[list[Path], list[Path], list[Path]]:
+        """Return the files of the R function, of its recordings and of its captured calls."""
         code: list[Path] = []
         recordings: list[Path] = []
-        if self.pair.against not in REFERENCES:
-            with suppress(CouldNotCheck):  # A file has gone, and those that are listed will show it.
-                if ".r:" in self.pair.against.lower():
-                    code.append(self.folder / self.pair.against.rpartition(":")[0])
-                if name := saved.find(key_of(self.pair, self.folder, self.root), self.root):
-                    recordings = [path for top in saved.folders(self.root) if (path := top / name).exists()]
+        name = self.pair.against
+        if name not in REFERENCES:
+            if "::" not in name:
+                code.append(self.folder / name.rpartition(":")[0])
+            with suppress(CouldNotCheck):  # A file has gone, which its fingerprint will show.
+                key = key_of(self.pair, self.folder, self.root)
+                name = key.against
+                if file := saved.find(key, self.root):
+                    recordings = [path for top in saved.folders(self.root) if (path := top / file).exists()]
                 for path in recordings:
                     code += self._files_used(saved.Saved.read(path).recording.header)
-        return code, recordings
-
-    def _data(self) -> list[Path]:
-        file, _, function = self.pair.against.rpartition(":")
-        name = self.pair.against
-        if file.lower().endswith(".r"):
-            name = f"{path_in_project((self.folder / file).resolve(), self.root)}:{function}"
-        files = [self.folder / file for file in (self.pair.data, *self.pair.cases) if file]
         captured = captured_folder(self.root) / slug(name)
-        return [*files, captured] if captured.exists() else files
+        return code, recordings, [captured] if captured.exists() else []
 
     def _is_report(self, path: Path) -> bool:
         """Tell the file that this report goes to, through --output or through the shell."""
@@ -145,14 +145,15 @@ class Checked:
         from importlib.metadata import version
 
         port, libraries = self._port()
-        code, recordings = self._reference()
+        code, recordings, captured = self._reference()
+        data = [self.folder / file for file in (self.pair.data, *self.pair.cases) if file]
         always = {"Python": platform.python_version(), "numpy": np.__version__, "rparity": version("rparity")}
         return Identity(
             date=datetime.fromtimestamp(self.started, UTC).isoformat(timespec="seconds"),
             port=port,
             reference=self._fingerprints(code),
             recordings=self._fingerprints(recordings, may_be_new=True),
-            data=self._fingerprints(self._data()),
+            data=self._fingerprints([*data, *captured]),
             versions=always | libraries,
             checkout=self.checkout(),
         )
