@@ -40,10 +40,10 @@ def _what_next(done: Verification) -> Iterator[Block]:
     gaps = [gap.id for gap in done.open_gaps]
     if not (causes or gaps):
         return
-    step = "Make each fix and run again."
+    step = "Fix each of these and run again."
     yield Heading("What to do next")
     if acceptable := [*(cause.id for cause in causes if cause.acceptable), *gaps]:
-        yield Paragraph(f"{step} To accept a difference, put its line, with a reason, in pyproject.toml:")
+        yield Paragraph(f"{step} To accept one as it is, put its line, with a reason, in pyproject.toml:")
         yield Code(done.entry(acceptable))
     else:
         yield Paragraph(step)
