@@ -103,5 +103,6 @@ def test_an_installed_copy_works_outside_the_checkout_without_r(make, tmp_path):
         assert Path(where.strip()).parent == installed / package.name
         assert (installed / package.name / "py.typed").exists()
     assert (installed / "rparity_reference" / "R" / "bridge.R").exists()
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     run_console(ROOT / "README.md", tmp_path, outside["env"])
     run(installed / "bin" / "rparity", "atlas", "site", **outside)
