@@ -30,9 +30,10 @@ sensitivity.default <- function(data, reference, ...) {
   stopifnot(is.factor(data), nlevels(reference) == 2)
   mean(data[reference == "1"] == "1")
 }
+check <- function(response) stopifnot(!missing(response), setequal(response, 0:1))
 auc <- function(...) UseMethod("auc")
 auc.default <- function(response, predictor, ...) {
-  stopifnot(setequal(response, 0:1))
+  check(response)
   (mean(rank(predictor)[response == 1]) - (sum(response) + 1) / 2) / sum(response == 0)
 }
 """

@@ -12,7 +12,7 @@ ROLES = ("actual", "predicted")
 
 _USUAL_NAMES = {
     "actual": "actual actuals observed observations obs y_true ytrue y_obs y_actual y_test true truth target "
-    "targets measured outsample reference ground_truth outcome true_values actual_values",
+    "targets measured outsample reference ground_truth outcome response true_values actual_values",
     "predicted": "predicted predictions prediction pred preds y_pred ypred y_hat yhat y_score estimate "
     "estimated forecast fitted simulated sim modelled modeled imputed forecasts estimates predictor y_prob "
     "y_proba predicted_values",

@@ -76,7 +76,7 @@ class Reading:
         vectors = [name for name in needed if kind(name) == "vector"]
         if not vectors and not named:
             vectors = [name for name in needed if kind(name) in ("history", "groups")]
-        if not required and "..." in self.parameters:
+        if not required and not named and "..." in self.parameters:
             vectors = ["..1"]
         others = (name for name in vectors if name not in named.values())
         roles = {name: role for role in ROLES if (name := named.get(role) or next(others, ""))}

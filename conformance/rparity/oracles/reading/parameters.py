@@ -75,7 +75,10 @@ class Parameters:
         return any(use.is_argument(place, *calls) for use in self.uses(name))
 
     def _is_optional(self, name: str) -> bool:
-        return name not in self._without_default or self.is_used(name, 0, "missing")
+        """A helper that asks whether its own parameter of this name is missing says nothing of this one."""
+        own = (self.units[0].name, f"{self.units[0].name}.default") if self.units else ()
+        is_asked = any(use.is_argument(0, "missing") and use.unit.name in own for use in self.uses(name))
+        return is_asked or name not in self._without_default
 
     def kind(self, name: str) -> Kind:
         return self._kind_shown(name) or self._kind_of_default(name) or self._kind_by_use(name)
