@@ -19,9 +19,9 @@ by_site <- function(d) aggregate(list(e = abs(d$obs - d$sim)), d["site"], mean)
 late <- function(day, site, obs) sum(obs[site == "b" & day > as.Date("2020-01-01")])
 test <- function(x) structure(list(size = sum(x), method = "A test", x = x), class = "htest")
 hits <- function(data, ...) UseMethod("hits")
-hits.default <- function(data, reference, scale = 1, ...) scale * OFFSET * sum(data == reference)
+hits.default <- function(data, reference, scale = 1, ...) scale * sum(data == reference)
 hits.matrix <- function(data, weight = 1, ...) weight * sum(diag(data))
-OFFSET <- 1
+cover <- function(obs, lo, hi) mean(obs >= lo & obs <= hi)
 spelt <- function(x) structure(list(size = sum(x), data.name = deparse1(substitute(x))), class = "htest")
 first <- function(d, lev) sum(d[[lev[1]]][d$y == lev[1]])
 agreed <- function(obs, pred) sum(as.character(obs) == as.character(pred))
@@ -31,6 +31,7 @@ sensitivity.default <- function(data, reference, ...) {
   mean(data[reference == "1"] == "1")
 }
 check <- function(response) stopifnot(!missing(response), setequal(response, 0:1))
+sensitivity.table <- function(data, ...) data[2, 2] / sum(data[seq_len(nrow(data)), 2])
 auc <- function(...) UseMethod("auc")
 auc.default <- function(response, predictor, ...) {
   check(response)
@@ -51,11 +52,11 @@ def mse_rounded(obs, sim): return np.round(mse(obs, sim), 12)
 def by_site(d): return (d.obs - d.sim).abs().groupby(d.site).mean()
 def by_site_unsorted(d): return (d.obs - d.sim).abs().groupby(d.site, sort=False).mean()
 def late(day, site, obs): return obs[(site == "b") & (day > np.datetime64("2020-01-01"))].sum()
+def cover(obs, lo, hi): return np.mean([a <= x <= b for x, a, b in zip(obs, lo, hi)])
 def size(x): return {"size": x.sum()}
-def method(x): return {"method": "A test"}
-def echo(x): return {"x": x}
 def hits(data, reference=None, scale=1, weight=1):
     return weight * np.trace(data) if data.ndim == 2 else scale * np.sum(data == reference)
+def hits_of_pairs(data, reference, scale=1): return hits(data, reference, scale)
 def first(d, lev): return d[lev[0]][d.y == lev[0]].sum()
 def first_fixed(d, lev): return d.u[d.y == "u"].sum()
 def agreed(obs, pred): return sum(obs.categories[obs.codes] == pred.categories[pred.codes])
@@ -142,6 +143,10 @@ def test_roles_go_by_name_and_not_by_position(verify):
     assert own(verify("mase", "mase", data="data.csv", **settings)) == [("match", 1.1875 / (11 / 3))]
 
 
+def test_both_bounds_of_an_interval_are_vectors(verify):
+    assert verify("cover", "cover", only=["clean"]).passed
+
+
 def test_a_function_of_scalars_runs_from_options(verify):
     report = verify("train_rows", "train_rows", options={"n": 100, "seed": 123})
     assert report.passed
@@ -173,6 +178,10 @@ def test_how_a_script_spelt_its_arguments_is_no_part_of_a_result(verify, capture
 def test_a_generics_unnamed_arguments_get_the_names_of_its_method(verify, capture):
     capture("hits", "hits(c(1, 2, 3), c(1, 2, 4), 5); hits(diag(2), 7)")
     assert sorted(own(verify("hits", "hits", only=["captured"]))) == [("match", 10), ("match", 14)]
+    assert sorted(own(verify("hits_of_pairs", "hits", only=["captured"]))) == [
+        ("match", 10),
+        ("mismatch", 14),
+    ]
 
 
 def test_an_argument_that_lists_the_levels_is_varied_with_them(verify, capture):

@@ -12,8 +12,9 @@ from rparity.catalogue.reference import Options
 from rparity.core.case import Case, Source
 from rparity.core.labels import label_texts
 from rparity.core.roles import ROLES, Signature, with_dots_named
+from rparity.core.traits import gaps
 from rparity.inputs.captured import Captured
-from rparity_fixtures import CouldNotCheck, Fixture, Outcome, RValue, input_hash
+from rparity_fixtures import Arguments, CouldNotCheck, Fixture, Outcome, RValue, input_hash
 from rparity_fixtures.classes import factor, frame
 
 WHOLE_TABLE = "*"
@@ -89,15 +90,25 @@ def _named_columns(
     return named
 
 
-def _as_factors(columns: Sequence[RValue]) -> list[RValue]:
-    """Return labels as factors with the same sorted levels, as R's factor() would give them."""
-    texts = [label_texts(column) for column in columns]
-    levels = sorted(
-        {text for column in texts for text in column} - {"NA"},
-        key=float if columns[0].is_quantity and columns[0].type != "logical" else str,
+def _with_factors(inputs: Arguments, names: Sequence[str]) -> Arguments:
+    """Make the labels among these inputs factors with the same sorted levels, as R's factor() would."""
+    columns = {name: inputs[name] for name in names if name in inputs and _holds_labels(inputs[name])}
+    texts = {
+        name: [None if gap else label for label, gap in zip(label_texts(column), gaps(column), strict=True)]
+        for name, column in columns.items()
+    }
+    are_numbers = all(
+        column.type in ("double", "integer") and column.is_quantity for column in columns.values()
     )
-    codes = {level: code for code, level in enumerate(levels, start=1)}
-    return [factor([codes.get(text) for text in column], levels) for column in texts]
+    found = {label for column in texts.values() for label in column if label is not None}
+    levels = sorted(found, key=float) if are_numbers else sorted(found)
+    codes: dict[str | None, int] = {level: code for code, level in enumerate(levels, start=1)}
+    factors = {name: factor([codes.get(label) for label in column], levels) for name, column in texts.items()}
+    return {**inputs, **factors}
+
+
+def _holds_labels(column: RValue) -> bool:
+    return column.type == "character" or (column.is_quantity and not (column.values % 1 > 0).any())
 
 
 def _as_argument(column: RValue) -> RValue:
@@ -122,13 +133,8 @@ def from_data(
         tables = [name for name in free if name in signature.tables][:1]
     columns = {name: column for name, column in named.items() if name not in tables}
     open_ = [name for name in free if name not in named and name not in tables]
-    optional = (
-        []
-        if tables
-        else [
-            name for name in signature.vectors if name not in (*named, *open_, *options) and port_takes(name)
-        ]
-    )
+    taken = (*named, *open_, *options)
+    optional = [name for name in signature.vectors if not tables and name not in taken and port_takes(name)]
     may_be_table = not named and not tables and not numbers_only and len(open_) == 1
     wanted = list(columns.values())
     table = read_table(
@@ -153,15 +159,8 @@ def from_data(
     for label, group in table.groups.items():
         inputs = {name: frame({own: group[own] for own in table.own_names}) for name in tables}
         inputs |= {name: _as_argument(group[column]) for name, column in columns.items()}
-        labelled = [name for name in signature.data if name in columns and not inputs[name].is_factor]
-        labelled = [
-            name
-            for name in labelled
-            if not inputs[name].is_numeric or not (inputs[name].values % 1 > 0).any()
-        ]
-        if signature.needs_factors and labelled:
-            inputs |= zip(labelled, _as_factors([inputs[name] for name in labelled]), strict=True)
-        fixtures.append(Fixture(f"{stem}/{data.by}={label}" if data.by else stem, inputs))
+        arguments = _with_factors(inputs, signature.data) if signature.needs_factors else inputs
+        fixtures.append(Fixture(f"{stem}/{data.by}={label}" if data.by else stem, arguments))
     return fixtures, [f"{data.name}: {note}" for note in table.notes]
 
 

@@ -17,6 +17,7 @@ _SAMPLES = 6
 _SLOW = 0.005  # Seconds a call, past which the first kind of input that fits is enough.
 _SETTINGS_TRIED = 3
 _ORDER_OF_KINDS = ("series", "factor", "text", "logical", "matrix")
+_MATCHING = ("==", "!=", "%in%", "match", "identical", "table", "factor", "unique", "intersect", "setdiff")
 
 
 class Fit(NamedTuple):
@@ -67,37 +68,48 @@ class _Prober:
         return self._laboratory.is_slower_than(_SLOW) and max(self.variety.values(), default=0) > 1
 
 
+def _probe_domains(prober: _Prober, known: Sequence[Domain], clues: Clues) -> None:
+    """Try plain numbers, and then other kinds if the code names them or nothing has fitted yet."""
+    for domain in known:
+        if not domain.kind and not prober.is_satisfied():
+            prober.probe(domain)
+    matches_labels = not clues.words.isdisjoint(_MATCHING)
+    for kind in _ORDER_OF_KINDS:
+        may_take_text = kind == "text" and matches_labels and not prober.is_satisfied()
+        if kind in clues.kinds or not prober.variety or may_take_text:
+            for domain in known:
+                if domain.kind == kind:
+                    prober.probe(domain)
+
+
+def _main_domains(variety: Mapping[Domain, int], clues: Clues) -> list[Domain]:
+    ranked = sorted(variety, key=lambda domain: -min(variety[domain], 4))
+    main = [next((domain for domain in ranked if not domain.kind), ranked[0])]
+    has_probabilities = bool({"log", "y", "p", "prob"} & clues.words) and any(
+        0 < x < 1 for x in clues.constants
+    )
+    if main == [AMOUNTS] and SCORES in variety and has_probabilities:
+        main.append(SCORES)
+    for kind in sorted(clues.kinds):
+        main += [domain for domain in ranked if domain.kind == kind and domain not in main][:1]
+    if main[0].kind == "factor":  # A port that takes labels as numbers can be given no other factors.
+        main += [domain for domain in ranked if domain.name == "two-levels" and domain not in main]
+    return main
+
+
 def _fit(laboratory: Laboratory, maker: Maker, clues: Clues, limit: float) -> Fit:
     prober, known = _Prober(laboratory, maker, limit), domains(clues.labels)
     if maker.signature.needs_factors:
         known = [domain for domain in known if domain.kind == "factor"]
-    for domain in known:
-        if not domain.kind and not prober.is_satisfied():
-            prober.probe(domain)
-    takes_numbers = bool(prober.variety)
-    for kind in _ORDER_OF_KINDS:
-        if (
-            kind in clues.kinds
-            or not prober.variety
-            or (kind == "text" and takes_numbers and not prober.is_satisfied())
-        ):
-            for domain in known:
-                if domain.kind == kind:
-                    prober.probe(domain)
+    _probe_domains(prober, known, clues)
     variety = prober.variety
     if sum(domain.kind == "factor" for domain in variety) > 1:  # It compares labels, and scores are none.
         variety = {domain: count for domain, count in variety.items() if domain.name != "levels-and-scores"}
     if not variety:
         return Fit(maker, is_harmful=prober.is_harmful)
-    ranked = sorted(variety, key=lambda domain: -min(variety[domain], 4))
-    main = [next((domain for domain in ranked if not domain.kind), ranked[0])]
-    if SCORES in variety and main == [AMOUNTS] and {"log", "y", "p", "prob"} & clues.words:
-        main += [SCORES] if any(0 < constant < 1 for constant in clues.constants) else []
-    for kind in sorted(clues.kinds):
-        main += [domain for domain in ranked if domain.kind == kind and domain not in main][:1]
-    others = [
-        domain for domain in variety if domain not in main and (domain.kind != "text" or variety[domain] > 1)
-    ]
+    main = _main_domains(variety, clues)
+    others = [domain for domain in variety if domain not in main]
+    others = [domain for domain in others if domain.kind != "text" or variety[domain] > 1]
     return Fit(maker, main, others, prober.is_harmful)
 
 

@@ -1,6 +1,7 @@
 """Decide which of a port's parameters gets which of the reference's arguments."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from rparity.core.case import R_ONLY_TAGS, Case
@@ -202,12 +203,17 @@ class Binding:
     def annotated_container(self) -> Container | None:
         return next(filter(None, map(self._annotated, self._named)), None)
 
+    @cached_property
+    def _for_data(self) -> Collection[Place]:
+        """One method of a generic may do without some data. A port that needs it fails that case alone."""
+        return self._data_by_name(self._reference.data).values() if self._reference.methods else ()
+
     def call(self, case: Case) -> PortCall:
         layout = self.layout(case)
         values: dict[Place, Any] = {own: case.arguments[name] for name, own in layout.items()}
         values |= self._extras(case, list(values)).items()
         for own, parameter in self._named.items():
-            if parameter.required and own not in values:
+            if parameter.required and own not in values and own not in self._for_data:
                 raise CouldNotCheck(
                     f"{self._port} needs {own!r}. Give it with --port-option {own}=VALUE; if R needs it "
                     "too, with --option or --column."

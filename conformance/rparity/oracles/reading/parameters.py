@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 from rparity.core.roles import role_of, use_of, with_dots_named
 from rparity.inputs.candidate import Filling
 from rparity.oracles.reading.constants import literal
+from rparity.oracles.sites import COMPARISONS
 from rparity_fixtures import Arguments
 from rparity_fixtures.classes import row_count
 from rparity_reference.code import Node, Unit
@@ -65,9 +66,14 @@ class Parameters:
         self._without_default += [name for name, node in more.items() if node.kind == "absent"]
 
     def uses(self, name: str) -> Iterator[Node]:
-        """Yield each use of a parameter, in helpers too where they have one of that name."""
+        """Yield each use of a parameter, in helpers too where they have one of that name.
+
+        Made-up calls go to a generic's default method, so the others count only for a name that it lacks.
+        """
+        is_of_default = name in self.methods.get("default", ())
+        others = [f"{self.units[0].name}.{own}" for own in self.methods if own != "default" and is_of_default]
         for unit in self.units:
-            if name in unit.defaults:
+            if name in unit.defaults and unit.name not in others:
                 yield from (node for node in unit.walk() if node.kind == "symbol" and node.word == name)
 
     def is_used(self, name: str, place: int, *calls: str) -> bool:
@@ -96,7 +102,8 @@ class Parameters:
         lengths = [row_count(other) for other in call.values() if not other.scalar]
         is_of_own_length = len(lengths) > 1 and lengths.count(row_count(value)) == 1
         if value.is_factor or value.type == "character":
-            if role_of(name):
+            alike = [other for other in call.values() if other.texts("levels") == value.texts("levels")]
+            if role_of(name) or (value.is_factor and len(alike) > 1):
                 return "vector"
             return "table" if is_of_own_length else "groups"
         if is_of_own_length:
@@ -136,7 +143,12 @@ class Parameters:
         return "vector" if name in self._without_default[:2] or self._meets_data(name) else "scalar"
 
     def _meets_data(self, name: str) -> bool:
-        """Tell whether a parameter is taken from one of the first two, or the reverse."""
-        differences = (use.parent for use in self.uses(name) if use.parent and use.parent.calls("-"))
-        terms = (term for difference in differences for term in difference.arguments)
-        return any(term.kind == "symbol" and term.word in self._without_default[:2] for term in terms)
+        """Tell whether a parameter is taken from one of the first two, or is a bound like the second."""
+        first, second = self._without_default[:2]
+        is_other_bound = all(first in self._beside(bound, *COMPARISONS) for bound in (second, name))
+        return is_other_bound or not self._beside(name, "-").isdisjoint((first, second))
+
+    def _beside(self, name: str, *calls: str) -> set[str]:
+        """Return the names that stand with a parameter in any of these calls."""
+        around = (use.parent for use in self.uses(name) if use.parent and use.parent.calls(*calls))
+        return {item.word for call in around for item in call.arguments if item.kind == "symbol"}
