@@ -258,3 +258,10 @@ def test_a_port_that_is_quadratic_is_spared_the_longest_vectors(rparity):
     status, report = verify(rparity, "--skip unequal-lengths", "Metrics::mae")
     assert status == 0
     assert "more than 10,037 values" in report["not_tested"]
+
+
+def test_a_function_that_recurses_is_spared_long_vectors(rparity):
+    total = "total <- function(e) if (length(e)) e[1] + total(e[-1]) else 0\n"
+    port = MAE.replace("mean", "sum")
+    write(total + f"f <- function(obs, sim) {{ {SAME}; total(abs(obs - sim)) }}", port)
+    assert verify(rparity, "--live")[0] == 0

@@ -12,8 +12,14 @@ from rparity_reference.session import RFunction, RSession, read_outcomes
 
 Alteration: TypeAlias = Sequence[Edit]
 
-_TOO_SLOW = "reached elapsed time limit"
 _NOT_ALLOWED = "rparity does not let"
+_STOPPED = (
+    _NOT_ALLOWED,
+    "reached elapsed time limit",
+    "vector memory",
+    "cannot allocate",
+    "nested too deeply",
+)
 _SECONDS_PER_REQUEST = 1.0
 
 
@@ -27,8 +33,7 @@ class Call(Protocol):
 
 def was_stopped(outcome: Outcome) -> bool:
     """Tell whether a call was ended for its time or memory, or for trying to do harm. That is no answer."""
-    error = outcome.error or ""
-    return error == _TOO_SLOW or tried_harm(outcome) or "vector memory" in error or "cannot allocate" in error
+    return outcome.error is not None and any(words in outcome.error for words in _STOPPED)
 
 
 def tried_harm(outcome: Outcome) -> bool:

@@ -13,9 +13,10 @@ class Effort(NamedTuple):
 
 
 EFFORTS = (
-    Effort(0.001, 200, 700, 120, 60_000, True),
-    Effort(0.008, 120, 250, 50, 6_000, True),
-    Effort(0.08, 50, 60, 15, 800, False),
+    Effort(0.0002, 200, 700, 120, 30_000, True),
+    Effort(0.0015, 160, 400, 80, 4_000, True),
+    Effort(0.008, 120, 150, 30, 1_000, True),
+    Effort(0.08, 50, 60, 15, 300, False),
     Effort(float("inf"), 16, 8, 4, 80, False),
 )
 

@@ -6,14 +6,17 @@ ALWAYS_REFUSED <- c("system", "system2", "pipe", "url", "socketConnection", "ser
                     "file.link", "dir.create", "Sys.chmod", "setwd", "quit", "q")
 REFUSED_TO_WRITE <- c("file", "gzfile", "bzfile", "xzfile")
 MEGABYTES <- 2000
+MOST_NESTED_CALLS <- 400 # Embedded R does not survive recursion as deep as its usual limit.
 
-# Evaluates `code` while base R refuses to change anything outside R, and while memory is limited.
+# Evaluates `code` while base R refuses to change anything outside R, and while memory and recursion are limited.
 harmlessly <- function(code) {
   originals <- mget(c(ALWAYS_REFUSED, REFUSED_TO_WRITE), baseenv())
   memory <- mem.maxVSize()
+  depth <- options(expressions = MOST_NESTED_CALLS)
   on.exit({
     for (name in names(originals)) rebind(name, originals[[name]], baseenv())
     mem.maxVSize(memory)
+    options(depth)
   })
   reading <- function(open_file) {
     force(open_file)
