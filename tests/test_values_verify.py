@@ -20,7 +20,7 @@ late <- function(day, site, obs) sum(obs[site == "b" & day > as.Date("2020-01-01
 test <- function(x) structure(list(size = sum(x), method = "A test", x = x), class = "htest")
 hits <- function(data, ...) UseMethod("hits")
 hits.default <- function(data, reference, scale = 1, ...) scale * sum(data == reference)
-hits.matrix <- function(data, weight = 1, ...) weight * sum(diag(data))
+hits.matrix <- function(data, k = 1, ...) k * sum(diag(data))
 cover <- function(obs, lo, hi) mean(obs >= lo & obs <= hi)
 spelt <- function(x) structure(list(size = sum(x), data.name = deparse1(substitute(x))), class = "htest")
 first <- function(d, lev) sum(d[[lev[1]]][d$y == lev[1]])
@@ -54,8 +54,8 @@ def by_site_unsorted(d): return (d.obs - d.sim).abs().groupby(d.site, sort=False
 def late(day, site, obs): return obs[(site == "b") & (day > np.datetime64("2020-01-01"))].sum()
 def cover(obs, lo, hi): return np.mean([a <= x <= b for x, a, b in zip(obs, lo, hi)])
 def size(x): return {"size": x.sum()}
-def hits(data, reference=None, scale=1, weight=1):
-    return weight * np.trace(data) if data.ndim == 2 else scale * np.sum(data == reference)
+def hits(data, reference=None, scale=1, k=1):
+    return sum([np.trace(data)] * k) if data.ndim == 2 else scale * np.sum(data == reference)
 def hits_of_pairs(data, reference, scale=1): return hits(data, reference, scale)
 def first(d, lev): return d[lev[0]][d.y == lev[0]].sum()
 def first_fixed(d, lev): return d.u[d.y == "u"].sum()

@@ -1,7 +1,7 @@
 """What a parameter is for, as far as its name tells."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any
 
@@ -71,7 +71,13 @@ def with_dots_named(arguments: Arguments, methods: Mapping[str, Sequence[str]]) 
     names = next((methods[name] for name in (*classes, "default") if name in methods), ())
     free = [name for name in takewhile("...".__ne__, names) if name not in arguments]
     new = dict(zip(unnamed, free, strict=False))
-    return {new.get(name, name): value for name, value in arguments.items()}
+    named = {new.get(name, name): value for name, value in arguments.items()}
+    for name in new.values():  # In another call, that place may have held a vector.
+        value = named[name]
+        is_option = value.type == "character" or use_of(name) in ("count", "share", "seed")
+        if is_option and len(value) == 1 and not value.attributes and value.type != "list":
+            named[name] = replace(value, scalar=True)
+    return named
 
 
 def parse_call(text: str, known: Mapping[str, str]) -> dict[str, int | str]:

@@ -92,8 +92,10 @@ def _main_domains(variety: Mapping[Domain, int], clues: Clues) -> list[Domain]:
         main.append(SCORES)
     for kind in sorted(clues.kinds):
         main += [domain for domain in ranked if domain.kind == kind and domain not in main][:1]
-    if main[0].kind == "factor":  # A port that takes labels as numbers can be given no other factors.
-        main += [domain for domain in ranked if domain.name == "two-levels" and domain not in main]
+    numbered = [domain for domain in ranked if domain.name == "two-levels" and variety[domain] > 1]
+    if main[0].kind == "factor":
+        # These go first, since a port that takes labels as numbers can be given no other factors.
+        main = list(dict.fromkeys([*numbered, *main]))
     return main
 
 
