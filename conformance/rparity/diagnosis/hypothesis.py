@@ -109,6 +109,8 @@ class Judge:
         vectors = seen.case.vectors
         if not all(vector.type == "double" and not vector.scalar for vector in vectors):
             return False
+        if not self.same(self._predict(seen.case, frozenset()), seen.expected):
+            return False
         with np.errstate(all="ignore"):
             case = seen.case.with_vectors(
                 vector.holding(vector.values.astype(np.float32)) for vector in vectors
