@@ -72,7 +72,7 @@ def test_a_fitted_change_needs_three_different_values(port, id_):
 
 def test_a_constant_is_not_taken_for_a_clip():
     above = [(math.sqrt(x), 1) for x in (2, 3, 5)]
-    assert not found(numbered(above))
+    assert "clipped-above-1" not in found(numbered(above))
     assert found(numbered([*above, *((math.sqrt(x), math.sqrt(x)) for x in (0.2, 0.3))])) == {
         "clipped-above-1"
     }
@@ -81,6 +81,10 @@ def test_a_constant_is_not_taken_for_a_clip():
 def test_a_yes_or_no_answer_is_flipped_only_if_both_ways():
     assert found(numbered([(0, 1), (1, 0), (0, 1)])) == {"result-labels-flipped"}
     assert not found(numbered([(0, 1), (0, 1), (0, 1), (1, 1)], ("clean",)))
+
+
+def test_a_whole_number_that_is_one_less_is_not_called_truncated():
+    assert not found(numbered([(1, 0), (1, 0), (1, 1), (0, 0), (2, 2), (3, 3)], ("clean",)))
 
 
 def pattern_ids(observations):

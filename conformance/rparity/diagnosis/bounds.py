@@ -81,6 +81,7 @@ class Bounds:
     """Those that are accepted. An absolute one counts only if it is small beside the usual answer."""
 
     def __init__(self, accepted: Iterable[str], observations: Sequence[Observation]) -> None:
+        self._largest = 0.0
         self._bounds = sorted(
             bound
             for bound in map(read_bound, accepted)
@@ -96,20 +97,15 @@ class Bounds:
                 causes.append(bound.cause(largest))
         return causes if seen.agrees else []
 
-
-def small_gap(seen: Observation) -> float:
-    """Return the largest relative gap if it is small and nothing else differs, and otherwise infinity."""
-    largest, rest = _within(Bound(False, _WIDEST_SUGGESTED, ""), seen)
-    return largest if largest and rest.agrees else math.inf
-
-
-def suggesting(unexplained: Cause, largest: float) -> Cause:
-    """Add the acceptance that would cover every unexplained gap, if the `largest` is small."""
-    if math.isinf(largest):
-        return unexplained
-    limit = 10.0 ** math.ceil(math.log10(largest))
-    fix = (
-        f"Every such gap is small: the largest is {largest:.2g} of the larger number. If that is intended, "
-        f"as between two optimisers, accept within-{limit:g} with a reason. {unexplained.fix}"
-    )
-    return unexplained._replace(fix=fix, largest_gap=largest)
+    def noting(self, seen: Observation, unexplained: Cause) -> Cause:
+        """Note an unexplained mismatch, and suggest a bound for as long as every such gap is small."""
+        gap, rest = _within(Bound(False, _WIDEST_SUGGESTED, ""), seen)
+        self._largest = max(self._largest, gap if gap and rest.agrees else math.inf)
+        if math.isinf(self._largest):
+            return unexplained
+        limit = 10.0 ** math.ceil(math.log10(self._largest))
+        fix = (
+            f"Every such gap is small: the largest is {self._largest:.2g} of the larger number. If that is "
+            f"intended, as between two optimisers, accept within-{limit:g} with a reason. {unexplained.fix}"
+        )
+        return unexplained._replace(fix=fix, largest_gap=self._largest)

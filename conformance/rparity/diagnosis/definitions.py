@@ -1,7 +1,7 @@
 """Say which definition each side computes, where each equals a known one on every ordinary case."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
@@ -111,12 +111,20 @@ class Definitions:
         self, observations: Sequence[Observation], names: tuple[str, str], accepted: frozenset[str]
     ) -> None:
         self._names, self._accepted = names, accepted
-        self._groups: dict[Options, list[Observation]] = {}
-        for seen in sorted(observations, key=lambda seen: seen.case.size):
-            if not seen.has_error and len(seen.case.data) == 2:
-                self._groups.setdefault(_options(seen.case), []).append(seen)
-        self._commonest = max(self._groups, key=lambda key: len(self._groups[key]), default=frozenset())
+        self._observations = observations
         self._mix_up = cache(self._find)
+
+    @cached_property
+    def _groups(self) -> dict[Options, list[Observation]]:
+        groups: dict[Options, list[Observation]] = {}
+        for seen in sorted(self._observations, key=lambda seen: seen.case.size):
+            if not seen.has_error and len(seen.case.data) == 2:
+                groups.setdefault(_options(seen.case), []).append(seen)
+        return groups
+
+    @cached_property
+    def _commonest(self) -> Options:
+        return max(self._groups, key=lambda key: len(self._groups[key]), default=frozenset())
 
     def _find(self, options: Options) -> MixUp | None:
         inputs = [
@@ -142,6 +150,8 @@ class Definitions:
 
     def causes_of(self, seen: Observation) -> list[Cause]:
         """Return the two definitions as a cause, if they give both numbers of this very case."""
+        if seen.has_error or len(seen.case.data) != 2:
+            return []
         for options in dict.fromkeys((_options(seen.case), self._commonest)):
             if mix_up := self._mix_up(options):
                 for vectors in _readings(seen.case):

@@ -128,7 +128,8 @@ def as_rounded(predicted: Outcome, got: Outcome, digits: int, way: str = "rounde
 
     def round_leaf(leaf: RValue) -> RValue:
         theirs = list(islice(remaining, len(entries(leaf))))
-        return leaf.holding(map(rounded, leaf.values.tolist(), theirs)) if leaf.is_quantity else leaf
+        is_real = leaf.is_quantity and leaf.type == "double"  # Counts and logicals are whole already.
+        return leaf.holding(map(rounded, leaf.values.tolist(), theirs)) if is_real else leaf
 
     return Outcome(predicted.value.map_leaves(round_leaf))
 

@@ -2,22 +2,40 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 
 from rparity.core.comparison import arranged_like
 from rparity.core.result import Cause
 from rparity.diagnosis.bounds import read_bound
 from rparity.diagnosis.hypothesis import Observation
 from rparity.diagnosis.predictors import part, part_names
+from rparity.diagnosis.structure import kinds_of_difference
 from rparity_fixtures import Outcome
 
 _MOST_NAMES = 50
 
 
-def usual_names(observations: Sequence[Observation]) -> tuple[str, ...]:
-    """Return the names of a result's parts, unless they come from the data, as the names of groups do."""
-    names = Counter(part_names(seen.expected) for seen in observations if seen.expected.has_value)
-    [(commonest, count)] = names.most_common(1) or [((), 0)]
-    return commonest if count >= 0.9 * names.total() and 1 < len(commonest) <= _MOST_NAMES else ()
+class Parts:
+    def __init__(self, observations: Sequence[Observation]) -> None:
+        self._observations = observations
+
+    @cached_property
+    def _names(self) -> tuple[str, ...]:
+        """The names of a result's parts, unless they come from the data, as the names of groups do."""
+        names = Counter(part_names(seen.expected) for seen in self._observations if seen.expected.has_value)
+        [(commonest, count)] = names.most_common(1) or [((), 0)]
+        are_distinct = len(set(commonest)) == len(commonest)
+        is_usual = count >= 0.9 * names.total()
+        return commonest if is_usual and are_distinct and 1 < len(commonest) <= _MOST_NAMES else ()
+
+    def differing(self, seen: Observation) -> list[tuple[str, Observation]]:
+        """Return the parts that differ, if the result has the usual ones and only values differ."""
+        if not self._names or part_names(seen.expected) != self._names:
+            return []
+        if not kinds_of_difference(seen) <= {"value", "levels"}:
+            return []
+        pieces = ((name, part_of(seen, name)) for name in self._names)
+        return [(name, piece) for name, piece in pieces if not piece.agrees]
 
 
 def part_of(seen: Observation, name: str) -> Observation:

@@ -9,7 +9,7 @@ from rparity.core.case import Case
 from rparity.diagnosis.hypothesis import Ask, Observation
 from rparity.diagnosis.patterns import PORT_REFUSES, REFERENCE_REFUSES
 from rparity.diagnosis.predictors import Predictor
-from rparity_fixtures import NA, RValue
+from rparity_fixtures import NA, Outcome, RValue
 from rparity_fixtures.classes import take_rows
 
 _PLANTED_VALUES = {"missing": NA, "infinite": np.inf, "negative": -1.0, "zeros": 0.0}
@@ -61,8 +61,15 @@ def _without(case: Case, trait: str, host: Case) -> Case | None:
 class Refusals:
     """Without `ask`, or an ordinary case to work on, nothing can be tried and nothing is refuted."""
 
-    def __init__(self, observations: Sequence[Observation], predictor: Predictor, ask: Ask | None) -> None:
+    def __init__(
+        self,
+        observations: Sequence[Observation],
+        predictor: Predictor,
+        ask: Ask | None,
+        accepted: frozenset[str],
+    ) -> None:
         self._observations, self._predictor, self._ask = observations, predictor, ask
+        self._accepted = accepted
         self.is_refuted = cache(self._is_answered_alone)
 
     @cached_property
@@ -73,13 +80,15 @@ class Refusals:
     def _is_answered_alone(self, id_: str) -> bool:
         """Tell whether the side that is said to refuse an oddity answers when nothing else is odd."""
         trait = (PORT_REFUSES | REFERENCE_REFUSES).get(id_)
-        if not (self._ask and trait):
+        if not (self._ask and trait) or id_ in self._accepted:
             return False
         cases = [case for host in self._hosts for case in planted(host, trait)]
+        answers: Sequence[Outcome | None]
         if id_ in PORT_REFUSES:
-            return any(got.error is None for got in self._ask(cases))
-        answers = (self._predictor.predict(case, {}) for case in cases)
-        return any(answer is not None and answer.error is None for answer in answers)
+            answers = self._ask(cases)
+        else:
+            answers = [self._predictor.predict(case, {}) for case in cases]
+        return bool(answers) and all(answer is not None and answer.error is None for answer in answers)
 
     def has_other_reason(self, id_: str, seen: Observation) -> bool:
         """Tell whether the port still refuses a case once the oddity that is blamed has been removed."""

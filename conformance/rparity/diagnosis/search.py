@@ -221,6 +221,11 @@ class Search:
         if change.field in transforms.CLIP_FIELDS:  # A port that returns a constant clips nothing.
             passed = [seen.got for seen in self._seen if self._judge.fits(seen, hypothesis)]
             return min(_variety(passed), _variety([seen.expected for seen in support])) >= _FEWEST_VALUES
+        if change.field == "digits" and change.setting["way"] != "reference":
+            # A number that has these digits already is cut lower only by a slip in its last bit.
+            before = (self._judge.prediction(seen, reduced(hypothesis, change)) for seen in support)
+            numbers = (number for outcome in before if outcome for number in output.finite(outcome))
+            return not all(output.has_digits(number, change.setting["digits"]) for number in numbers)
         if "flipped" in change.setting:
             return len(support) >= _FEWEST_VALUES and len({seen.got.value for seen in support}) > 1
         if change.field in ("factor", "transform"):
