@@ -65,6 +65,18 @@ def test_two_faults_are_both_named():
     }
 
 
+def test_a_line_that_fits_only_some_of_a_patterns_cases_is_not_named():
+    Path("legacy.R").write_text(
+        "score <- function(obs, sim) {\n"
+        "  known <- !is.na(obs) & !is.na(sim)\n"
+        "  100 * mean(abs(obs[known] - sim[known]))\n"
+        "}"
+    )
+    report = verify("np.mean(np.abs(obs - sim))", live=True)
+    assert {cause.id for cause in report.causes} == {"fraction", "missing-propagated"}
+    assert "in place of" not in " ".join(cause.sentence for cause in report.causes)
+
+
 def test_a_comparison_with_nan_is_not_called_dropping():
     Path("legacy.R").write_text("score <- function(obs, sim) sum(abs(obs - sim) / obs > 0.3)")
     report = verify("np.sum(np.abs(obs - sim) / obs > 0.3)", live=True)

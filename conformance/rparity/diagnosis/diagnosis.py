@@ -53,7 +53,7 @@ class Diagnosis:
         self._names, self.accepted = names, accepted
         self._is_in_house = oracle is not None and oracle.reference is None
         self._explanation = explanations(observations, predictor_for, names, ask, accepted)
-        self._located = Located(observations, oracle, self._general)
+        self._located = Located(observations, oracle, self._without_lines)
         self._last_bit = (
             LastBit(observations, oracle, self._is_explained) if oracle and self._is_in_house else None
         )
@@ -111,13 +111,14 @@ class Diagnosis:
         patterns = [] if is_predicted else [[cause] for cause in explanation.patterns_of(seen)]
         if self._is_accepted(general):  # This spares the search for lines.
             yield general
-        if not general:
-            yield from (pattern for pattern in patterns if seen.has_error or self._is_accepted(pattern))
+        for pattern in [] if general else patterns:
+            if seen.has_error or self._is_accepted(pattern) or self._located.leaves_out(*pattern):
+                yield pattern
         lines = self._located.causes_of(seen)
         says_more = explanation.has_transform and self._located.is_proved
         if lines and (says_more or self._located.comes_first):
             yield lines
-        yield with_line(general, lines)
+        yield with_line(general or next(iter(patterns), []), lines)
         yield lines
         yield from patterns
         is_delicate = self._last_bit and self._last_bit.may_explain(seen)
@@ -138,6 +139,9 @@ class Diagnosis:
         if not all(by_part.values()):
             return []
         return [parts.of_part(cause, name) for name, causes in by_part.items() for cause in causes]
+
+    def _without_lines(self, seen: Observation) -> list[Cause]:
+        return self._general(seen) or self._explanation(seen.case).patterns_of(seen)
 
     def _is_explained(self, seen: Observation) -> bool:
         return bool(self._general(seen) or self._located.causes_of(seen))

@@ -28,4 +28,6 @@ class LastBit:
 
     def may_explain(self, seen: Observation) -> bool:
         """Not if a mismatch of the same kind comes where no last bit matters."""
+        if "infinite" in traits(seen.case) or seen.got.error is not None:
+            return False
         return self._oracle.hangs_on_last_bit(seen.case) and _kind(seen) not in self._kinds_elsewhere

@@ -1,7 +1,7 @@
 """The lines at fault, case by case, and how they stand against the general causes."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from rparity.core.result import Cause
 from rparity.diagnosis.hypothesis import Observation
@@ -10,7 +10,7 @@ from rparity.oracles.oracle import Oracle
 
 
 class Located:
-    """`general` gives a case's general causes."""
+    """`general` gives the causes that a case has without any line."""
 
     def __init__(
         self,
@@ -22,6 +22,7 @@ class Located:
         self._near_misses = oracle.near_misses if oracle else None
         self._is_live = oracle is not None and oracle.takes_new_input
         self._hashes = {seen.case.hash for seen in observations}
+        self.leaves_out = cache(self._leaves_out)
 
     @cached_property
     def _lines(self) -> Lines:
@@ -44,6 +45,11 @@ class Located:
         """Near misses do where they are the truer account, or explain cases that nothing else does."""
         explained = (seen for seen in self._observations if seen.case.hash in self._lines.by_case)
         return self._lines.overrides or (self.is_proved and not all(map(self._general, explained)))
+
+    def _leaves_out(self, pattern: Cause) -> bool:
+        """Tell whether the lines miss some of a pattern's cases, and so fit the others only by chance."""
+        missed = (seen for seen in self._observations if not (seen.agrees or self.causes_of(seen)))
+        return not self._lines.overrides and any(pattern in self._general(seen) for seen in missed)
 
 
 def with_line(general: Sequence[Cause], lines: Sequence[Cause]) -> Sequence[Cause]:

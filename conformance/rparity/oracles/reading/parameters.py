@@ -123,7 +123,9 @@ class Parameters:
 
     def _kind_by_use(self, name: str) -> Kind:
         use, default = use_of(name), self.defaults.get(name)
-        may_be_vector = self.is_used(name, 0, "is.atomic", "is.vector", "is.numeric", "as.vector")
+        may_be_vector = self.is_used(
+            name, 0, "is.atomic", "is.vector", "is.numeric", "is.factor", "as.vector"
+        )
         if not role_of(name) and not may_be_vector and self.is_used(name, 0, *_OF_TABLES):
             return "table"
         if self.is_used(name, 0, *_OF_SCALARS) or self.is_used(name, 1, ":"):
