@@ -169,7 +169,7 @@ class Scope:
         self._binding, self._set_aside = binding, tags_set_aside()
         self._own_values = {
             (name, value if value.scalar else None)
-            for case in own[:5000]
+            for case in own
             for name, value in case.arguments.items()
         }
 

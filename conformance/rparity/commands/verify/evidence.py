@@ -1,14 +1,18 @@
 """Weigh the evidence: decide where agreement says too little about a port, and what was left untested."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from rparity.core import notation
-from rparity.core.case import Case
-from rparity.core.comparison import not_compared
+from rparity.core.case import R_ONLY_TAGS, Case
+from rparity.core.comparison import compared_part, not_compared
+from rparity.core.containers import LEFT_OUT
 from rparity.core.evidence import Evidence, Gap
+from rparity.core.machine import tags_set_aside
 from rparity.core.result import Result
 from rparity.core.roles import Signature
 from rparity.core.study import Study
@@ -23,6 +27,7 @@ _EXPECTED_KINDS = (
 ).split()
 _ALWAYS_OFFERED = ("missing", "infinite", "zeros", "negative", "empty")
 _VALUES_LISTED = 6
+_RESULTS_LOOKED_AT = 200  # For the parts that a port leaves out.
 
 
 @dataclass(frozen=True)
@@ -45,10 +50,20 @@ class Grounds:
         return [result for result in self.results if result.compared]
 
     @cached_property
+    def answered(self) -> list[Result]:
+        """Those compared, but for the cases on which it is accepted that the port gives no value."""
+        return [result for result in self.compared if result.status != "accepted" or result.got.has_value]
+
+    @cached_property
     def excluded(self) -> list[tuple[Case, Outcome]]:
         """The cases with a value that only --only and --skip kept from running."""
         ran = {result.case.hash for result in self.results}
-        cases = [case for case in self.offered if case.hash not in ran and case.source != "own"]
+        never_by_default = R_ONLY_TAGS | tags_set_aside()
+        cases = [
+            case
+            for case in self.offered
+            if case.hash not in ran and case.source != "own" and never_by_default.isdisjoint(case.tags)
+        ]
         return [
             (case, answer) for case, answer in zip(cases, self.answer(cases), strict=True) if answer.has_value
         ]
@@ -58,42 +73,77 @@ class Grounds:
         return case.arguments.get(name, None if default is None else RValue.of_option(default))
 
 
+def _why_no_value(reference: str, results: Sequence[Result], any_case: str) -> str:
+    if any(result.expected.has_value for result in results):
+        return "the port refused every case that was left, or gave no value on it"
+    first = next((result for result in results if result.case.is_ordinary), results[0])
+    given = notation.outcome(first.expected)
+    return f"{reference} gave no value on {any_case}; on {first.id} it gave {given}"
+
+
 def _no_value(grounds: Grounds) -> Iterator[Gap]:
-    def first_answer(results: Sequence[Result]) -> str:
-        first = next((result for result in results if result.case.is_ordinary), results[0])
-        return f"on {first.id} it gave {notation.outcome(first.expected)}"
+    def on_own_data(results: Sequence[Result]) -> list[Result]:
+        return [result for result in results if result.case.source in ("own", "derived")]
 
     fix = f"Check its arguments (--r-call, --option), or {_BRING_CASES}."
-    own = [result for result in grounds.results if result.case.source in ("own", "derived")]
-    if not grounds.compared:
-        gave_none = not any(result.expected.has_value for result in grounds.results)
-        said = (
-            f"{grounds.reference} gave no value on any case; {first_answer(grounds.results)}"
-            if gave_none
-            else "the port refused every case that was left"
-        )
-        yield Gap("no-value-compared", f"No value was compared: {said}.", fix, outweighs_mismatch=True)
-    elif own and not any(result.compared for result in own):
-        yield Gap(
-            "no-value-compared:data",
-            f"{grounds.reference} gave no value on any of your own cases; {first_answer(own)}.",
-            fix,
-        )
+    if not grounds.answered:
+        why = _why_no_value(grounds.reference, grounds.results, "any case")
+        yield Gap("no-value-compared", f"No value was compared: {why}.", fix, outweighs_mismatch=True)
+    elif (own := on_own_data(grounds.results)) and not on_own_data(grounds.answered):
+        why = _why_no_value(grounds.reference, own, "any of your own cases")
+        yield Gap("no-value-compared:data", f"No value was compared on your data: {why}.", fix)
+
+
+def _is_echo(part: RValue, case: Case) -> bool:
+    """Tell whether a part of a result only repeats the call's arguments."""
+
+    def contents(value: RValue) -> set[RValue]:
+        leaves = (leaf for leaf in value.leaves() if leaf.type not in ("null", "other"))
+        return {RValue("double" if leaf.is_numeric else leaf.type, leaf.values) for leaf in leaves}
+
+    return contents(part) <= contents(RValue.of(case.arguments.values(), "list"))
+
+
+def _has_telling_part(grounds: Grounds, returned: Sequence[Result]) -> bool:
+    """Tell whether some part that the port returns varies, and is more than a copy of its input."""
+
+    def excluded() -> Iterator[tuple[Case, RValue]]:
+        for case, answer in grounds.excluded:
+            yield case, compared_part(answer, returned[0].got)
+
+    ran = ((result.case, compared_part(result.expected, result.got)) for result in returned)
+    values, computed = defaultdict[str, set[RValue]](set), set[str]()
+    for case, value in chain(ran, excluded()):
+        is_named_list = value.type == "list" and value.names
+        for name, part in zip(value.names, value.values, strict=True) if is_named_list else [("", value)]:
+            if part is not LEFT_OUT:
+                values[name].add(part)
+            if not _is_echo(part, case):
+                computed.add(name)
+        if any(len(values[name]) > 1 for name in computed):
+            return True
+    return False
 
 
 def _one_answer(grounds: Grounds) -> Iterator[Gap]:
-    answers = {result.expected.value for result in grounds.compared}
-    is_all_pinned = all(result.case.arguments.keys() <= grounds.pinned.keys() for result in grounds.results)
-    if (
-        len(answers) == 1
-        and not is_all_pinned
-        and answers >= {answer.value for _, answer in grounds.excluded}
-    ):
+    if all(result.case.arguments.keys() <= grounds.pinned.keys() for result in grounds.results):
+        return
+    answers = {result.expected.value for result in grounds.answered}
+    returned = [result for result in grounds.answered if result.got.has_value]
+    is_partial = any(not_compared(result.expected, result.got) for result in returned[:_RESULTS_LOOKED_AT])
+    if len(answers) == 1 and answers >= {answer.value for _, answer in grounds.excluded}:
         yield Gap(
             "one-answer",
-            f"{grounds.reference} gave {notation.outcome(grounds.compared[0].expected)} on every case, "
+            f"{grounds.reference} gave {notation.outcome(grounds.answered[0].expected)} on every case, "
             "so a port that ignores its input would pass.",
             f"Add a case on which it gives something else: {_BRING_CASES}.",
+        )
+    elif is_partial and not _has_telling_part(grounds, returned):
+        yield Gap(
+            "one-answer",
+            f"The port returns only those parts of the result of {grounds.reference} that never change or "
+            "that repeat the input, so it would pass without computing anything.",
+            "Return the parts that are computed too, under R's names.",
         )
 
 
@@ -116,7 +166,7 @@ def _not_varied(grounds: Grounds) -> Iterator[Gap]:
 
 def find_gaps(grounds: Grounds) -> list[Gap]:
     gaps = list(_no_value(grounds))
-    if grounds.is_version_1 or not grounds.compared:
+    if grounds.is_version_1 or not grounds.answered:
         return gaps
     gaps += [*_one_answer(grounds), *_not_varied(grounds)]
     if grounds.dropped:
@@ -188,7 +238,9 @@ def weigh(grounds: Grounds, port_not_run: Sequence[str], also_untested: Sequence
     if not any(case.source == "own" for case in ran):
         untested.append("your own data")
     left_out = (
-        path for result in grounds.compared[:200] for path in not_compared(result.expected, result.got)
+        path
+        for result in grounds.compared[:_RESULTS_LOOKED_AT]
+        for path in not_compared(result.expected, result.got)
     )
     return Evidence(
         gaps=find_gaps(grounds),
