@@ -1,7 +1,6 @@
 import numpy as np
 from support import vectors
 
-
 SHORTAGE_RATE = 2.5  # R1 R11
 HOLDING_RATE = 0.4  # R2 R11
 FREE_UNITS = 3  # R3 R10

@@ -6,8 +6,10 @@ import numpy as np
 
 
 def vectors(*given: Any) -> list[np.ndarray]:
-    """Return the arguments as float arrays of one length, with NaN for a gap."""
-    arrays = [np.ma.filled(np.ma.asarray(values, dtype=float), np.nan) for values in given]
+    """Return the arguments as flat float arrays of one length, with NaN for a gap."""
+    if any(np.asarray(values).dtype.kind == "U" for values in given):
+        raise TypeError("Numbers are needed, not text.")
+    arrays = [np.asarray(values, dtype=float).ravel() for values in given]
     if len({len(array) for array in arrays}) > 1:
         raise ValueError("The lengths differ.")
     return arrays

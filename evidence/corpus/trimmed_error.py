@@ -2,7 +2,9 @@ import numpy as np
 from support import vectors
 
 
-def trimmed_error(actual: np.ndarray, predicted: np.ndarray, trim: float = 0.1, squared: bool = False) -> float:  # R1
+def trimmed_error(
+    actual: np.ndarray, predicted: np.ndarray, trim: float = 0.1, squared: bool = False
+) -> float:  # R1
     actual, predicted = vectors(actual, predicted)  # R2
     e = np.abs(actual - predicted)  # R3
     e = np.sort(e[~np.isnan(e)])  # R3

@@ -3,7 +3,10 @@ from support import vectors
 
 
 def weighted_mape(
-    actual: np.ndarray, forecast: np.ndarray, weights: np.ndarray | None = None, percent: bool = True  # R1
+    actual: np.ndarray,
+    forecast: np.ndarray,
+    weights: np.ndarray | None = None,
+    percent: bool = True,  # R1
 ) -> float:
     if weights is None:  # R2
         weights = np.ones(len(actual))  # R2

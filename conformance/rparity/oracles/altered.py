@@ -7,6 +7,7 @@ from rparity.core.case import Case
 from rparity.core.study import Combination, NearMiss
 from rparity.oracles.near_misses import Variant
 from rparity_fixtures import Outcome
+from rparity_reference.code import Edit
 from rparity_reference.laboratory import Laboratory, was_stopped
 
 
@@ -32,9 +33,12 @@ class Altered:
     def candidates(self) -> Sequence[NearMiss]:
         return list(self._variants)
 
+    def edits_of(self, miss: NearMiss) -> Sequence[Edit]:
+        return self._variants[miss].edits
+
     def _can_combine(self, combination: Combination) -> bool:
         """Two changes of one node would undo each other. So would one inside a part that the other drops."""
-        nodes = [(edit.unit, edit.path) for miss in combination for edit in self._variants[miss].edits]
+        nodes = [(edit.unit, edit.path) for miss in combination for edit in self.edits_of(miss)]
         return len(set(nodes)) == len(nodes)
 
     def predict(
@@ -47,9 +51,7 @@ class Altered:
             and any((combination, case.hash) not in self._known for case in cases)
         ]
         self.calls_left -= len(new) * len(cases)
-        alterations = [
-            [edit for miss in combination for edit in self._variants[miss].edits] for combination in new
-        ]
+        alterations = [[edit for miss in combination for edit in self.edits_of(miss)] for combination in new]
         for combination, outcomes in zip(
             new, self._laboratory.answer_altered(alterations, cases), strict=True
         ):
