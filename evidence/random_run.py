@@ -96,7 +96,7 @@ def answer_of(outcome: Outcome) -> Answer:
 
 
 def load(source: str, name: str) -> Port:
-    namespace: dict[str, Any] = {}
+    namespace: dict[str, Any] = {"__name__": name}
     exec(source, namespace)
     port: Port = namespace[name]
     return port

@@ -7,7 +7,7 @@ from itertools import combinations
 from rparity.core.comparison import agree
 from rparity.core.result import Cause
 from rparity.core.study import Combination, NearMiss, NearMisses
-from rparity.core.tolerance import allowing_as
+from rparity.core.tolerance import RELATIVE, allowing_as
 from rparity.diagnosis.hypothesis import Observation
 from rparity_fixtures import Outcome
 
@@ -16,6 +16,9 @@ _MOST_PAIRS = 4000
 _MOST_PROVED = 12  # Candidates that are tried on every case.
 _MOST_CASES = 1500
 _FEWEST_RECALLED = 2
+# Terms may cancel in an altered function that do not in R's own. Such a case neither proves nor disproves.
+_CANCELLING = 1e-8
+_BY_ROUNDING = frozenset({"last-bit", "overflow"})
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,8 @@ class Lines:
         return fitting[-1] if fitting else ()
 
 
-def _fits(seen: Observation, predicted: Outcome | None) -> bool:
-    return predicted is not None and agree(allowing_as(predicted, seen.expected), seen.got)
+def _fits(seen: Observation, predicted: Outcome | None, relative: float = RELATIVE) -> bool:
+    return predicted is not None and agree(allowing_as(predicted, seen.expected), seen.got, relative)
 
 
 def contradicts(seen: Observation, predicted: Outcome | None) -> bool:
@@ -45,6 +48,10 @@ def contradicts(seen: Observation, predicted: Outcome | None) -> bool:
     if seen.case.is_ordinary and seen.got.error is not None and seen.expected.error is None:
         return True  # Any broken code would predict that.
     if predicted is None or _fits(seen, predicted):
+        return False
+    if not seen.agrees and (
+        _fits(seen, predicted, _CANCELLING) or not _BY_ROUNDING.isdisjoint(seen.case.tags)
+    ):
         return False
     if seen.agrees or (seen.case.is_ordinary and seen.expected.error is None):
         return True
@@ -111,9 +118,12 @@ class _Search:
             )
         }
 
+    def _combinable(self) -> list[Combination]:
+        return [(miss,) for miss in self._near_misses.candidates() if not miss.is_slip]
+
     def pairs(self, fixers: Sequence[Combination], witnesses: Sequence[Observation]) -> Iterator[Combination]:
         """Yield pairs of which one mends some cases, or else of which both matter on the first witness."""
-        singles = [(miss,) for miss in self._near_misses.candidates()]
+        singles = self._combinable()
         yield from ((*fixer, *other) for fixer in fixers[:4] for other in singles if other != fixer)
         first = witnesses[0]
         outcomes = self.predictions(singles, [first])
@@ -135,7 +145,7 @@ class _Search:
             pairs = list(dict.fromkeys(self.pairs(fixers, witnesses)))[:_MOST_PAIRS]
             proved = self.proved(self.fixing(self.fixing(pairs, witnesses[:1]), witnesses))
         elif rest := self.witnesses(proved[first := max(proved, key=lambda item: len(proved[item]))]):
-            pairs = [(*first, *other) for other in singles if other != first]
+            pairs = [(*first, *other) for other in self._combinable() if other != first]
             proved |= self.proved(self.fixing(pairs, rest))
         self.explained = proved
         most = max(map(len, proved.values()), default=0)

@@ -44,7 +44,7 @@ class Candidate(NamedTuple):
         """It is ordinary unless its values, or its own tags, make it an edge."""
         data = tuple(name for name in data if name in self.arguments)
         bare = Case("", self.arguments, data)
-        odd = oddities(bare) - {"last-bit"} | {*self.tags} & {"limits", "ties"}
+        odd = oddities(bare) - {"last-bit"} | {*self.tags} & {"limits", "ties", "unequal-lengths"}
         tags = {source, *self.tags, *kinds_of(bare), *(odd or ["clean"])}
         return Case(f"{prefix}/{self.name}", self.arguments, data, tuple(sorted(tags)), "", source, private)
 

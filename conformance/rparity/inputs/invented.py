@@ -1,5 +1,6 @@
 """Calls made up to fit a function: from the kinds of input that it accepts, its options and its constants."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -11,10 +12,10 @@ from rparity.core.notation import option_text
 from rparity.core.roles import Signature
 from rparity.inputs.candidate import Candidate, Clues, Filling, Vector
 from rparity.inputs.domains import EIGHTHS, Domain
-from rparity.inputs.limits import at_limit, lengths_around
+from rparity.inputs.limits import as_share, at_limit, lengths_around, with_share
 from rparity.inputs.variations import variations, varied_columns
 from rparity_fixtures import Arguments, RValue
-from rparity_fixtures.classes import frequency, row_count, series, text
+from rparity_fixtures.classes import frequency, row_count, series, take_rows, text
 from rparity_fixtures.seeded import LONGEST, Seeded
 
 LONG_LENGTHS = (1_037, 10_037, 100_037)
@@ -78,14 +79,14 @@ class Maker:
             vector = RValue.of_seed(Seeded(seed + count % 1000, count, *span))
             return series(vector, per_unit, 1001) if per_unit and timed else vector
 
-        others = {
-            name: RValue.of_option(value)
-            if not isinstance(value, Vector)
-            else seeded(3000, (0.25, 5, 0.125), timed=False)
-            if value.filling == "weights"
-            else seeded(4000 + 1000 * place, domain.spans[1])
-            for place, (name, value) in enumerate(settings.items())
-        }
+        others = {}
+        for place, (name, value) in enumerate(settings.items()):
+            if not isinstance(value, Vector):
+                others[name] = RValue.of_option(value)
+            elif value.filling == "weights":
+                others[name] = seeded(3000, (0.25, 5, 0.125), timed=False)
+            else:
+                others[name] = seeded(4000 + 1000 * place, domain.spans[1])
         return self._arguments([seeded(1000, domain.spans[0]), seeded(2000, domain.spans[1])], others)
 
 
@@ -179,7 +180,9 @@ def _with_options(maker: Maker, main: Sequence[Domain], clues: Clues, damaged: b
             arguments = maker.draw(domain, f"together {number}", domain.length + number % 3, trial)
             yield Candidate(f"options-together-{number}", arguments, tags)
             gaps = [item for item in variations(arguments) if item.name.startswith("gap-in")]
-            for variation in gaps if number < 3 else gaps[number % len(gaps) :][:1] if gaps else ():
+            if gaps and number >= 3:
+                gaps = [gaps[number % len(gaps)]]
+            for variation in gaps:
                 yield Candidate(
                     f"options-together-{number}/{variation.name}", variation.arguments, tags, number > 6
                 )
@@ -189,6 +192,14 @@ def long_calls(maker: Maker, domain: Domain) -> Iterator[Candidate]:
     for count in LONG_LENGTHS:
         if (arguments := maker.of_length(domain, count)) is not None:
             yield Candidate(f"length-{count}", arguments, ("long",))
+
+
+def _with_short_history(maker: Maker, arguments: Arguments, count: int) -> Iterator[Candidate]:
+    """A history has a length of its own, which may be what a constant limits."""
+    for name, value in maker.fixed.items():
+        if value == Vector("history") and count < row_count(arguments[name]):
+            shorter = {**arguments, name: take_rows(arguments[name], range(count))}
+            yield Candidate(f"{name}-of-length-{count}", shorter, ("limits",), spare=True)
 
 
 def at_limits(maker: Maker, domain: Domain, clues: Clues) -> Iterator[Candidate]:
@@ -201,7 +212,11 @@ def at_limits(maker: Maker, domain: Domain, clues: Clues) -> Iterator[Candidate]
                 yield Candidate(
                     f"length-{count}", sized, ("long",) if count > 1000 else (), spare=count < limit
                 )
+            yield from _with_short_history(maker, arguments, count)
         yield from at_limit(arguments, columns, limit, spare=limit not in ports)
+        if share := as_share(limit):
+            rows = maker.draw(domain, "share", share.denominator * math.ceil(8 / share.denominator))
+            yield from with_share(rows, varied_columns(rows, frozenset()), share)
 
 
 def invented(

@@ -1,6 +1,7 @@
 """Put a constant of the code into a call: as a value, a difference, a ratio or a summary."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from rparity.inputs.variations import number_pair
 from rparity_fixtures import Arguments
 
 _TAGS = ("limits",)
+_MOST_ROWS = 100
 _SIDES = {"at": 0.0, "under": -1e-5, "over": 1e-5}
 
 Row = tuple[float | None, float | None]  # An entry for each of two columns; None leaves it as it is.
@@ -114,6 +116,27 @@ def at_limit(
         if column not in pair and column.value.is_quantity:
             changed = replaced(arguments, {column.path: with_entries(column.value, 1, limit)})
             yield Candidate(f"{column.name}-at-{limit:g}", changed, _TAGS, spare)
+
+
+def as_share(limit: float) -> Fraction | None:
+    """Return the limit as so many rows of so many, if it may be a share or a percentage of few rows."""
+    share = Fraction(f"{limit:.12g}") / (1 if limit < 1 else 100)
+    return share if 0 < share < 1 and share.denominator <= _MOST_ROWS else None
+
+
+def with_share(arguments: Arguments, columns: Sequence[Column], share: Fraction) -> Iterator[Candidate]:
+    """Yield calls in which exactly this share of the predictions is perfect, or is far off."""
+    if len(pair := number_pair(columns)) == 2:
+        actual, predicted = pair
+        values = actual.value.values
+        far_off = 1 - values if values.max() <= 1 else 3 * values + 100
+        is_counted = np.arange(len(values)) < share * len(values)
+        for name, is_hit in (("hits", is_counted), ("misses", ~is_counted)):
+            entries = list(map(_decimal, np.where(is_hit, values, far_off)))
+            changed = replaced(
+                arguments, {predicted.path: with_entries(predicted.value, slice(None), entries)}
+            )
+            yield Candidate(f"{name}-{share.numerator}-of-{share.denominator}", changed, _TAGS, spare=True)
 
 
 def lengths_around(limit: float, longest: int) -> list[int]:

@@ -9,7 +9,7 @@ from rparity.core.traits import gaps
 from rparity.inputs.candidate import Candidate
 from rparity.inputs.columns import Column, columns_of, replaced, with_entries, with_rows
 from rparity_fixtures import Arguments, RValue
-from rparity_fixtures.classes import row_count, text
+from rparity_fixtures.classes import row_count, take_rows, text
 
 _MOST_COLUMNS = 8
 _EVERY = slice(None)
@@ -61,6 +61,28 @@ def with_odd_numbers(arguments: Arguments, columns: Sequence[Column]) -> Iterato
             yield Candidate(name, replaced(arguments, zeros), spare=places != 1)
 
 
+def with_certain_shares(arguments: Arguments, columns: Sequence[Column]) -> Iterator[Candidate]:
+    """A probability of exactly 0 or 1 may miss the outermost bin, which shows only beside a neighbour."""
+    pair = number_pair(columns)
+    are_shares = all(((column.value.values >= 0) & (column.value.values <= 1)).all() for column in pair)
+    if len(pair) == 2 and len(pair[0].value) >= 4 and are_shares:
+        for scores, labels in (pair, pair[::-1]):
+            changes = {
+                labels.path: with_entries(labels.value, slice(4), [0, 1, 1, 0]),
+                scores.path: with_entries(scores.value, slice(4), [1, 0.99, 0, 0.01]),
+            }
+            if scores.is_measured:
+                yield Candidate(f"certainty-in-{scores.name}", replaced(arguments, changes), spare=True)
+
+
+def with_single_values(arguments: Arguments, columns: Sequence[Column]) -> Iterator[Candidate]:
+    """NumPy repeats a single value where an R function may check the lengths."""
+    for column in columns:
+        if len(column.path) == 1 and len(columns) > 1:
+            single = replaced(arguments, {column.path: take_rows(column.value, [0])})
+            yield Candidate(f"one-value-in-{column.name}", single, ("unequal-lengths",), spare=True)
+
+
 def number_pair(columns: Sequence[Column]) -> list[Column]:
     """Return the two columns, or the one, that most likely hold the values that are scored."""
     numbers = [column for column in columns if column.value.is_quantity and column.value.type != "logical"]
@@ -95,14 +117,17 @@ def with_ties(arguments: Arguments, columns: Sequence[Column]) -> Iterator[Candi
         )
 
 
+def _first_rows(arguments: Arguments, kept: int) -> Arguments:
+    return with_rows(arguments, lambda count: range(min(kept, count)))
+
+
 def with_other_rows(arguments: Arguments, columns: Sequence[Column], seed: int) -> Iterator[Candidate]:
     yield Candidate("shuffled", with_rows(arguments, lambda count: Random(seed).sample(range(count), count)))
     yield Candidate("reversed", with_rows(arguments, lambda count: range(count)[::-1]), spare=True)
     yield Candidate("half-the-rows", with_rows(arguments, lambda count: range((count + 1) // 2)))
     yield Candidate("one-row-fewer", with_rows(arguments, lambda count: range(count - 1)))
     for kept in (4, 3, 2, 1, 0):
-        rows = with_rows(arguments, lambda count, kept=kept: range(min(kept, count)))  # type: ignore[misc]
-        yield Candidate(f"first-{kept}-rows", rows, spare=kept != 3)
+        yield Candidate(f"first-{kept}-rows", _first_rows(arguments, kept), spare=kept != 3)
     if (complete := complete_rows(arguments, columns)) is not arguments:
         yield Candidate("complete-rows", complete)
 
@@ -177,3 +202,5 @@ def variations(
     yield from with_other_labels(arguments, columns)
     yield from with_odd_numbers(arguments, columns)
     yield from with_ties(arguments, columns)
+    yield from with_certain_shares(arguments, columns)
+    yield from with_single_values(arguments, columns)

@@ -12,14 +12,14 @@ from rparity.oracles.boundaries import Decisions, beside_boundaries
 from rparity.oracles.effort import Effort
 from rparity.oracles.near_misses import Variant
 from rparity.oracles.oracle import Request
-from rparity.oracles.sites import Marks, Namer, checking_units, marks_for, place_of, yields_value
+from rparity.oracles.sites import Marks, Namer, checking_units, is_guard, marks_for, place_of, yields_value
 from rparity_fixtures import Outcome
 from rparity_reference.code import Node
 from rparity_reference.laboratory import Laboratory, was_stopped
 
 _TELLING = 4  # Cases that are noted for each near miss.
 _PROMOTED = 2  # Spare cases are added until a near miss has this many.
-_HARSH = frozenset({"empty", "infinite"})
+_HARSH = frozenset({"empty", "infinite", "unequal-lengths"})
 _LONG = 1000
 
 
@@ -107,7 +107,25 @@ class Exploration:
                     branches.append(
                         Branch(namer.id("branch-not-run", node.unit, code), place_of(node, root, code), ids)
                     )
+        self._try_checks()
         return branches
+
+    def _try_checks(self) -> None:
+        """Add made-up data that R refuses, where no case yet takes a test in a check that way."""
+        ways = [mark + way for node, mark in self.marks.tests.items() if is_guard(node) for way in (0, 1)]
+        refused = [
+            case for case in self._ordered() if not self._has_value(case) and self.request.is_wanted(case)
+        ]
+        refused = [case for case in refused if "options" not in case.tags and case.size <= _LONG]
+        if not ways or not refused:
+            return
+        reached = self._marks_of(refused)
+        taken = frozenset().union(*(self.reached.get(case.hash, ()) for case in self.cases))
+        for mark in ways:
+            if mark not in taken:
+                self._promote(
+                    [case for case, marks in zip(refused, reached, strict=True) if mark in marks][:1]
+                )
 
     def _is_outermost(self, node: Node) -> bool:
         """A branch inside one that never ran says nothing new."""

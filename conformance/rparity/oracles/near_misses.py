@@ -61,6 +61,7 @@ class Change(NamedTuple):
     unlikely: bool = False
     sought: bool = True
     code: str = ""  # What to show, if not the node.
+    is_slip: bool = False
 
 
 class Variant(NamedTuple):
@@ -126,7 +127,7 @@ def _from_traps(nodes: Sequence[Node], general: bool) -> Iterator[Change]:
                 yield first._replace(kind=f"{first.kind}-everywhere", edits=edits, does=does, unlikely=True)
 
 
-def _constant_at(node: Node) -> float | None:
+def constant_at(node: Node) -> float | None:
     if node.is_number:
         return node.number
     is_global = node.kind == "symbol" and node.word in node.unit.globals and node.word not in node.unit.locals
@@ -141,7 +142,7 @@ def _constant_at(node: Node) -> float | None:
     return float(value.values[0]) if value.values[0] == value.values[0] else None
 
 
-def _other_constant(node: Node, old: float, new: float, sought: bool = True) -> Change:
+def other_constant(node: Node, old: float, new: float, sought: bool = True) -> Change:
     what = "the default" if node.parent is None and node.label else "a constant"
     return Change(
         f"{what.split()[-1]}-{number(new, 12)}",
@@ -156,25 +157,28 @@ def _other_constant(node: Node, old: float, new: float, sought: bool = True) -> 
 
 def _from_constants(nodes: Sequence[Node]) -> Iterator[Change]:
     for node in nodes:
-        if (old := _constant_at(node)) is None:
+        if (old := constant_at(node)) is None:
             continue
         is_limit = any(above.calls(*COMPARISONS, "pmin", "pmax", "cut") for above in node.ancestors())
         if old % 1 == 0 and abs(old) < 1e6:
             others = [old + 1, old - 1]
         else:
             others = [float(f"{old * factor:.6g}") for factor in ((1.01, 0.99) if is_limit else (1.01,))]
-        yield from (_other_constant(node, old, new) for new in others)
+        yield from (other_constant(node, old, new) for new in others)
 
 
-def from_port_constants(nodes: Sequence[Node], constants: Sequence[float]) -> Iterator[Change]:
-    """Yield each constant of the R code replaced by one of the port's. These serve diagnosis alone."""
+def _from_checks(nodes: Sequence[Node]) -> Iterator[Change]:
+    fix = "Raise an error where R does."
     for node in nodes:
-        if (old := _constant_at(node)) is not None:
-            negated = node.is_argument(0, "-") and node.parent and len(node.parent.arguments) == 1
-            others = [-new if negated else new for new in constants]
-            if 0 < old < 1:  # Percentiles go from 0 to 100.
-                others += [float(f"{new / 100:.12g}") for new in constants if 1 < new < 100]
-            yield from (_other_constant(node, old, new, sought=False) for new in others if new != old)
+        if node.parent and node.parent.calls("stopifnot") and len(node.parent.arguments) > 1:
+            yield Change(
+                "check-dropped", node, (node.edit("template", "TRUE"),), "leaves out this check", fix
+            )
+        if node.calls("==", "!=") and is_guard(node) and all(side.calls("length") for side in node.arguments):
+            broadcasts = "(.arg1 == .arg2 || .arg1 == 1 || .arg2 == 1)"
+            edit = node.edit("template", broadcasts if node.calls("==") else f"!{broadcasts}")
+            does = "repeats a single value, as NumPy does, where R checks the lengths"
+            yield Change("single-value-repeated", node, (edit,), does, fix, unlikely=True)
 
 
 def _from_branches(nodes: Sequence[Node]) -> Iterator[Change]:
@@ -278,7 +282,10 @@ def _from_own_options(nodes: Sequence[Node], trials: Mapping[str, Sequence[Any]]
             said = f'"{value}"' if isinstance(value, str) else option_text(value)
             fix = f"Give {name} R's default, {default.code}."
             lead = "if (missing(.name)) .name <- .value[[2]]"
-            for kind, code in (("default", lead), ("always", ".name <- .value[[2]]")):
+            codes = {"default": lead}
+            if isinstance(value, bool | str):
+                codes["always"] = ".name <- .value[[2]]"
+            for kind, code in codes.items():
                 edit = unit.body.edit("template", f"{{ {code}; .node }}", [name, value])
                 how = "by default" if kind == "default" else "whatever it is given"
                 yield Change(
@@ -339,6 +346,7 @@ def changes_of(
     yield from _from_called_options(nodes)
     yield from _from_constants(nodes)
     yield from _from_branches(nodes)
+    yield from _from_checks(nodes)
     yield from _from_traps(nodes, general=True)
     yield from _from_data(nodes, signature)
 
@@ -356,6 +364,6 @@ def named(changes: Iterator[Change], root: Path, namer: Namer) -> list[Variant]:
             change.node.unit,
             change.code or (place.code if not change.node.parent else shown(change.node).code),
         )
-        miss = NearMiss(id_, place, change.does, change.fix, change.overrides)
+        miss = NearMiss(id_, place, change.does, change.fix, change.overrides, change.is_slip)
         variants.append(Variant(miss, change.edits, is_guard(change.node), change.unlikely, change.sought))
     return variants
