@@ -10,6 +10,8 @@ import tempfile
 import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -30,6 +32,7 @@ from rparity_reference.laboratory import Laboratory
 from rparity_reference.session import RSession
 
 CORPUS = Path(__file__).with_name("corpus")
+LARGEST_CASE = 5000  # Faults that are run in this process have no time limit.
 LAST_BIT = {"last-bit": "NumPy sums in another order than R"}
 
 # Each row of the table, and the row that it is a share of.
@@ -83,6 +86,7 @@ class Subject:
 
     def recorded_samples(self, report: Report) -> list[Sample]:
         results = [result for result in report.results if result.status == "match" and not result.case.form]
+        results = [result for result in results if result.case.size <= LARGEST_CASE]
         inputs = [{name: to_python(value) for name, value in r.case.arguments.items()} for r in results]
         answers = [answer_of(result.expected) for result in results]
         return list(samples_of(load(self.source, self.name), inputs, answers))
@@ -121,7 +125,8 @@ def _run_sample(subject: Subject, faults: Sequence[Fault], judge: Judge, tally: 
 
 
 def measure(name: str, description: Mapping[str, Any], sample_size: int) -> Counter[str]:
-    """Return one function's counts for `ROWS`, and print whatever fell short."""
+    """Return one function's counts for `ROWS`, and print them and whatever fell short."""
+    sys.path.append(str(CORPUS))  # The ports import support.py.
     tally = Tally(name)
     with tempfile.TemporaryDirectory() as folder, RSession(None, None, Path(folder)) as session:
         subject = Subject(name, Path(folder))
@@ -141,6 +146,7 @@ def measure(name: str, description: Mapping[str, Any], sample_size: int) -> Coun
         if report.passed:  # Otherwise every copy of the port would count as caught.
             drawn = Random(f"sample {name}").sample(real, min(sample_size, len(real)))
             _run_sample(subject, drawn, Judge(laboratory, samples), tally)
+    print(f"{name}: {', '.join(str(tally.counts[row]) for row in ROWS)}", flush=True)
     return tally.counts
 
 
@@ -159,14 +165,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="functions in evidence/corpus")
     parser.add_argument("--sample", type=int, default=8, help="real faults to verify for each function")
+    parser.add_argument("--jobs", type=int, default=1, help="functions to measure at once")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.names if name not in corpus]:
         parser.error(f"evidence/corpus has no {', '.join(unknown)}")
-    sys.path.append(str(CORPUS))
     columns: dict[str, Counter[str]] = {}
-    for name in arguments.names or corpus:
-        column = "Written afterwards" if corpus[name].get("late") else "Used to improve the search"
-        columns.setdefault(column, Counter()).update(measure(name, corpus[name], arguments.sample))
+    with ProcessPoolExecutor(arguments.jobs, get_context("spawn")) as pool:
+        names = arguments.names or list(corpus)
+        jobs = {name: pool.submit(measure, name, corpus[name], arguments.sample) for name in names}
+        for name, job in jobs.items():
+            column = "Written afterwards" if corpus[name].get("late") else "Used to improve the search"
+            columns.setdefault(column, Counter()).update(job.result())
     print(table(columns))
 
 

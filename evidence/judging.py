@@ -1,14 +1,16 @@
 """Decide whether the causes in a report are right, by the separate random run and the port's line tags."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import permutations
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from faults import Fault
 from random_run import Answer, Port, Sample, answer_of, as_case, call, has_value, same
 
 from rparity.core.result import Cause
+from rparity_fixtures import Outcome
 from rparity_reference.code import Edit
 from rparity_reference.laboratory import Laboratory
 
@@ -16,17 +18,49 @@ Judgement = Literal["right", "wrong", "neither"]
 Inputs = Mapping[str, Any]
 
 CHECKED = 300  # A claim is held against this many inputs.
-FACTORS = {"sign-flipped": -1.0, "percent": 100.0, "fraction": 0.01}
+
+# What each general cause says of the port's result, given R's result x and the number n in the cause's id.
+FORMULAS: dict[str, Callable[[Any, float], Any]] = {
+    "sign-flipped": lambda x, n: -x,
+    "percent": lambda x, n: 100 * x,
+    "fraction": lambda x, n: x / 100,
+    "factor": lambda x, n: n * x,
+    "one-minus": lambda x, n: 1 - x,
+    "hundred-minus": lambda x, n: 100 - x,
+    "squared": lambda x, n: x**2,
+    "square-root": lambda x, n: np.sqrt(x),
+    "reciprocal": lambda x, n: 1 / x,
+    "plus": lambda x, n: x + n,
+    "minus": lambda x, n: x - n,
+    "clipped-below": np.maximum,
+    "clipped-above": np.minimum,
+    "rounded-to": lambda x, n: np.round(x, int(n)),
+    "truncated-to": lambda x, n: np.trunc(x * 10**n) / 10**n,
+    "floored-to": lambda x, n: np.floor(x * 10**n) / 10**n,
+}
 
 
-def _factor(id_: str) -> float | None:
-    if id_.startswith("factor-") and ":" not in id_:
-        return float(id_.removeprefix("factor-"))
-    return FACTORS.get(id_)
+class Formula(NamedTuple):
+    name: str
+    number: float
+    part: str  # The named part of the result that it is about, if not the whole.
 
 
-def _scaled(answer: Answer, factor: float) -> Answer:
-    return answer and [entry if isinstance(entry, str) else factor * entry for entry in answer]
+def _formulas(ids: Sequence[str]) -> list[Formula]:
+    pattern = rf"({'|'.join(FORMULAS)})(?:-(-?\d[^:]*))?(?::(.+))?"
+    found = filter(None, (re.fullmatch(pattern, id_) for id_ in ids))
+    return [Formula(match[1], float(match[2] or 0), match[3] or "") for match in found]
+
+
+def _transformed(outcome: Outcome, formulas: Sequence[Formula]) -> Answer:
+    if outcome.error is not None or not formulas:
+        return answer_of(outcome)
+    numbers = np.array(outcome.values, dtype=float)
+    for name, number, part in formulas:
+        places = outcome.value.names.index(part) if part else slice(None)
+        with np.errstate(all="ignore"):
+            numbers[places] = FORMULAS[name](numbers[places], number)
+    return list(numbers)
 
 
 def _swapped(inputs: Inputs) -> Inputs:
@@ -53,22 +87,23 @@ class Judge:
             :CHECKED
         ]
 
-    def _ask_r(self, inputs: Sequence[Inputs], edits: Sequence[Edit] = ()) -> list[Answer]:
+    def _ask_r(self, inputs: Sequence[Inputs], edits: Sequence[Edit] = ()) -> list[Outcome]:
         [outcomes] = self._laboratory.answer_altered([edits], list(map(as_case, inputs)))
-        return list(map(answer_of, outcomes))
+        return outcomes
 
     def _general_claims(self, port: Port, ids: Sequence[str]) -> Iterator[bool]:
         """Yield whether each general statement holds, for those that can be checked."""
-        factors = [factor for id_ in ids if (factor := _factor(id_))]
+        formulas = _formulas(ids)
 
         def predicts(given: Sequence[Inputs], for_r: Sequence[Inputs]) -> bool:
-            answers = self._ask_r(list(map(_swapped, for_r)) if "arguments-swapped" in ids else for_r)
-            return all(
-                same(call(port, inputs), _scaled(answer, math.prod(factors)))
-                for inputs, answer in zip(given, answers, strict=True)
+            outcomes = self._ask_r(list(map(_swapped, for_r)) if "arguments-swapped" in ids else for_r)
+            answers = [call(port, inputs) for inputs in given]
+            return any(
+                all(map(same, answers, (_transformed(outcome, order) for outcome in outcomes)))
+                for order in permutations(formulas[:4])
             )
 
-        if factors or "arguments-swapped" in ids:
+        if formulas or "arguments-swapped" in ids:
             yield predicts(self._ordinary, self._ordinary)
         if "missing-dropped" in ids:
             yield predicts(self._with_gaps, list(map(_complete_pairs, self._with_gaps)))
@@ -84,7 +119,7 @@ class Judge:
             return "wrong"
         if claimed := [edit for cause in causes for edit in edits.get(cause.id, ())]:
             answers = zip(self._ordinary, self._ask_r(self._ordinary, claimed), strict=True)
-            if not all(same(call(port, inputs), answer) for inputs, answer in answers):
+            if not all(same(call(port, inputs), answer_of(outcome)) for inputs, outcome in answers):
                 return "wrong"
         lines = {int(cause.place.rpartition(":")[2]) for cause in causes if cause.place}
         return "right" if general or lines & fault.r_lines else "neither"
