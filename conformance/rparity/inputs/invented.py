@@ -141,8 +141,10 @@ def _halves(maker: Maker) -> Iterator[Candidate]:
 
 
 def _with_options(maker: Maker, main: Sequence[Domain], clues: Clues, damaged: bool) -> Iterator[Candidate]:
-    domain, tags = main[0], ("options",)
+    domain = main[0]
     for name, values in clues.trials.items():
+        is_data = name in maker.signature.required and name in maker.signature.vectors
+        tags = () if is_data else ("options",)
         for rank, value in enumerate(values):
             trial = {name: value}
             label = trial_name(trial)
@@ -170,7 +172,7 @@ def _with_options(maker: Maker, main: Sequence[Domain], clues: Clues, damaged: b
                         not is_kept,
                     )
     if len(varied := {name: values for name, values in clues.trials.items() if values}) > 1:
-        random = Random("together")
+        random, tags = Random("together"), ("options",)
         for number in range(1, 4 * len(varied) + 1):
             trial = {
                 name: random.choice(values)
