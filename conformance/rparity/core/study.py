@@ -34,7 +34,6 @@ class NearMiss(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
     does: str
     fix: str
     overrides: bool = False  # Whether it is truer than a general cause that predicts the same outcomes.
-    is_slip: bool = False  # One of the many that are tried alone, and never in a pair.
 
 
 class Branch(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

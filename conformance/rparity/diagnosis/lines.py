@@ -9,6 +9,7 @@ from rparity.core.result import Cause
 from rparity.core.study import Combination, NearMiss, NearMisses
 from rparity.core.tolerance import RELATIVE, allowing_as
 from rparity.diagnosis.hypothesis import Observation
+from rparity.oracles.changes import Slip
 from rparity_fixtures import Outcome
 
 _WITNESSES = 6
@@ -119,7 +120,7 @@ class _Search:
         }
 
     def _combinable(self) -> list[Combination]:
-        return [(miss,) for miss in self._near_misses.candidates() if not miss.is_slip]
+        return [(miss,) for miss in self._near_misses.candidates() if not isinstance(miss, Slip)]
 
     def pairs(self, fixers: Sequence[Combination], witnesses: Sequence[Observation]) -> Iterator[Combination]:
         """Yield pairs of which one mends some cases, or else of which both matter on the first witness."""

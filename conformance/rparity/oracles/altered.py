@@ -5,6 +5,7 @@ from functools import cached_property
 
 from rparity.core.case import Case
 from rparity.core.study import Combination, NearMiss
+from rparity.oracles.changes import Slip
 from rparity.oracles.near_misses import Variant
 from rparity_fixtures import Outcome
 from rparity_reference.code import Edit
@@ -28,7 +29,8 @@ class Altered:
 
     @cached_property
     def _variants(self) -> dict[NearMiss, Variant]:
-        return {variant.miss: variant for variant in (*self._first, *self._more())}
+        variants = sorted((*self._first, *self._more()), key=lambda variant: isinstance(variant.miss, Slip))
+        return {variant.miss: variant for variant in variants}
 
     def candidates(self) -> Sequence[NearMiss]:
         return list(self._variants)

@@ -21,14 +21,13 @@ from rparity.oracles.answerer import Answerer
 from rparity.oracles.effort import EFFORTS, level_for
 from rparity.oracles.exploration import Exploration
 from rparity.oracles.fitting import find_fit
-from rparity.oracles.near_misses import changes_of, named
+from rparity.oracles.near_misses import changes_of, from_port_constants, named
 from rparity.oracles.oracle import FuzzSource, Offer, Oracle, Request
 from rparity.oracles.reading import Reading
 from rparity.oracles.recorder import Findings, write_recording
 from rparity.oracles.replay import UNANSWERED
 from rparity.oracles.saved import Claim, Key, Saved
 from rparity.oracles.sites import Namer, computed_nodes
-from rparity.oracles.slips import slips
 from rparity.oracles.sources import current_header, why_stale
 from rparity_fixtures import Arguments, CouldNotCheck, Outcome
 from rparity_fixtures.seeded import LONGEST
@@ -196,7 +195,11 @@ class InHouse(Oracle):
             told = exploration.tell([variant for variant in variants if variant.sought])
             self._measure(exploration.cases)
             known = {repr(variant.edits) for variant in variants}
-            changes = (item for item in slips(nodes, request.port_constants) if repr(item.edits) not in known)
+            changes = (
+                item
+                for item in from_port_constants(nodes, request.port_constants)
+                if repr(item.edits) not in known
+            )
             calls = 2 * exploration.effort.altered_calls
             self.near_misses = Altered(
                 self._laboratory, variants, lambda: named(changes, self._root, namer), calls

@@ -1,19 +1,17 @@
 """Alter an R function in each of the small ways in which ports go wrong."""
 
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
-
-import msgspec
 
 from rparity.core.notation import number, one_line, option_text
 from rparity.core.roles import Signature
 from rparity.core.study import NearMiss
 from rparity.inputs.candidate import Vector
+from rparity.oracles.changes import Change, Slip, Trap, traps
 from rparity.oracles.reading import literal
 from rparity.oracles.sites import COMPARISONS, Namer, arms, is_guard, place_of, shown, yields_value
+from rparity.oracles.slips import slips
 from rparity_reference.code import Edit, Node
 
 _FIRST_GENERAL_TRAP = "step-dropped"  # From here on, constants, options and branches are named first.
@@ -21,47 +19,6 @@ _QUIET_OPTIONS = frozenset(
     "na.rm drop simplify USE.NAMES use.names names stringsAsFactors check.names check.rows fix.empty.names "
     "plot verbose quiet warn ties.method useNA call. several.ok".split()
 )
-
-
-class Trap(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """One entry of traps.toml, which says what each field means."""
-
-    does: str
-    fix: str
-    calls: tuple[str, ...] = ()
-    arity: int = 0
-    needs: str = ""
-    template: str = ""
-    function: str = ""
-    argument: str = ""
-    keep: bool = False
-    swaps: dict[str, tuple[str, ...]] = {}
-    values: tuple[Any, ...] = (None,)
-    everywhere: bool = False
-    overrides: bool = False
-    unlikely: bool = False
-    sought: bool = True
-
-
-@cache
-def traps() -> dict[str, Trap]:
-    written = tomllib.loads(Path(__file__).with_name("traps.toml").read_text(encoding="utf-8"))
-    return msgspec.convert(written, dict[str, Trap])
-
-
-class Change(NamedTuple):
-    """A near miss before it has an id. `node` is where it is, and `edits` may go to other nodes too."""
-
-    kind: str
-    node: Node
-    edits: tuple[Edit, ...]
-    does: str
-    fix: str
-    overrides: bool = False
-    unlikely: bool = False
-    sought: bool = True
-    code: str = ""  # What to show, if not the node.
-    is_slip: bool = False
 
 
 class Variant(NamedTuple):
@@ -127,7 +84,7 @@ def _from_traps(nodes: Sequence[Node], general: bool) -> Iterator[Change]:
                 yield first._replace(kind=f"{first.kind}-everywhere", edits=edits, does=does, unlikely=True)
 
 
-def constant_at(node: Node) -> float | None:
+def _constant_at(node: Node) -> float | None:
     if node.is_number:
         return node.number
     is_global = node.kind == "symbol" and node.word in node.unit.globals and node.word not in node.unit.locals
@@ -142,7 +99,7 @@ def constant_at(node: Node) -> float | None:
     return float(value.values[0]) if value.values[0] == value.values[0] else None
 
 
-def other_constant(node: Node, old: float, new: float, sought: bool = True) -> Change:
+def _other_constant(node: Node, old: float, new: float, sought: bool = True) -> Change:
     what = "the default" if node.parent is None and node.label else "a constant"
     return Change(
         f"{what.split()[-1]}-{number(new, 12)}",
@@ -157,14 +114,25 @@ def other_constant(node: Node, old: float, new: float, sought: bool = True) -> C
 
 def _from_constants(nodes: Sequence[Node]) -> Iterator[Change]:
     for node in nodes:
-        if (old := constant_at(node)) is None:
+        if (old := _constant_at(node)) is None:
             continue
         is_limit = any(above.calls(*COMPARISONS, "pmin", "pmax", "cut") for above in node.ancestors())
         if old % 1 == 0 and abs(old) < 1e6:
             others = [old + 1, old - 1]
         else:
             others = [float(f"{old * factor:.6g}") for factor in ((1.01, 0.99) if is_limit else (1.01,))]
-        yield from (other_constant(node, old, new) for new in others)
+        yield from (_other_constant(node, old, new) for new in others)
+
+
+def from_port_constants(nodes: Sequence[Node], constants: Sequence[float]) -> Iterator[Change]:
+    """Yield each constant of the R code replaced by one of the port's. These serve diagnosis alone."""
+    for node in nodes:
+        if (old := _constant_at(node)) is not None:
+            negated = node.is_argument(0, "-") and node.parent and len(node.parent.arguments) == 1
+            others = [-new if negated else new for new in constants]
+            if 0 < old < 1:  # Percentiles go from 0 to 100.
+                others += [float(f"{new / 100:.12g}") for new in constants if 1 < new < 100]
+            yield from (_other_constant(node, old, new, sought=False) for new in others if new != old)
 
 
 def _from_checks(nodes: Sequence[Node]) -> Iterator[Change]:
@@ -349,6 +317,7 @@ def changes_of(
     yield from _from_checks(nodes)
     yield from _from_traps(nodes, general=True)
     yield from _from_data(nodes, signature)
+    yield from slips(nodes)
 
 
 def named(changes: Iterator[Change], root: Path, namer: Namer) -> list[Variant]:
@@ -364,6 +333,7 @@ def named(changes: Iterator[Change], root: Path, namer: Namer) -> list[Variant]:
             change.node.unit,
             change.code or (place.code if not change.node.parent else shown(change.node).code),
         )
-        miss = NearMiss(id_, place, change.does, change.fix, change.overrides, change.is_slip)
+        kind = Slip if change.is_slip else NearMiss
+        miss = kind(id_, place, change.does, change.fix, change.overrides)
         variants.append(Variant(miss, change.edits, is_guard(change.node), change.unlikely, change.sought))
     return variants

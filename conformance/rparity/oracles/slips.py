@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rparity.core.notation import one_line
-from rparity.oracles.near_misses import Change, constant_at, other_constant, traps
+from rparity.oracles.changes import Change, traps
 from rparity.oracles.sites import COMPARISONS, STOPS
 from rparity_reference.code import Node
 
@@ -11,16 +11,6 @@ _MOST_VARIABLES = 12  # That are tried in the place of one, those assigned most 
 _OPERATORS = ("+", "-", "*", "/", "^", "%%", "%/%", "&", "|", "&&", "||", *COMPARISONS)
 _APPLYING = ("tapply", "sapply", "vapply", "lapply", "apply", "ave", "aggregate", "by", "rollapply")
 _SYNTAX = ("{", "(", "<-", "=", "<<-", "if", "for", "while", "function", "switch", "return", "$", "list", "c")
-
-
-def _port_constants(nodes: Sequence[Node], constants: Sequence[float]) -> Iterator[Change]:
-    for node in nodes:
-        if (old := constant_at(node)) is not None:
-            negated = node.is_argument(0, "-") and node.parent and len(node.parent.arguments) == 1
-            others = [-new if negated else new for new in constants]
-            if 0 < old < 1:  # Percentiles go from 0 to 100.
-                others += [float(f"{new / 100:.12g}") for new in constants if 1 < new < 100]
-            yield from (other_constant(node, old, new, sought=False) for new in others if new != old)
 
 
 def _slip(kind: str, node: Node, template: str, value: str | None, does: str, fix: str) -> Change:
@@ -72,9 +62,8 @@ def _other_calls(node: Node) -> Iterator[Change]:
         yield Change("arguments-exchanged", node, (edit,), does, "Exchange them.", sought=False, is_slip=True)
 
 
-def slips(nodes: Sequence[Node], port_constants: Sequence[float]) -> Iterator[Change]:
-    """Yield the port's constants for R's, each part of a call for the whole, and one variable for another."""
-    yield from _port_constants(nodes, port_constants)
+def slips(nodes: Sequence[Node]) -> Iterator[Change]:
+    """Yield each part of a call in place of the whole, other comparisons, and one variable for another."""
     for node in nodes:
         if node.kind == "language" and not node.calls(*_SYNTAX, *STOPS):
             yield from _other_calls(node)
