@@ -42,9 +42,8 @@ ROWS = {
     "… with `last-bit` accepted": "",
     "Faults made": "",
     "Real faults": "",
-    "… that a recorded case tells from R": "Real faults",
+    "… caught by the faithful port's recording": "Real faults",
     "Real faults in the sample": "",
-    "… caught by a replay": "Real faults in the sample",
     "… caught by `--live`": "Real faults in the sample",
     "… given the right cause": "Real faults in the sample",
     "… given a wrong cause": "Real faults in the sample",
@@ -103,12 +102,21 @@ class Tally:
             print(f"{self._name}: {otherwise}", flush=True)
 
 
+def _replay(subject: Subject, faults: Sequence[Fault], recorded: Sequence[Sample], tally: Tally) -> None:
+    """A replay takes a second, so it is run only for the faults that no recorded case plainly shows."""
+    row = "… caught by the faithful port's recording"
+    unclear = [fault for fault in faults if not tells_apart(load(fault.source, subject.name), recorded)]
+    tally.counts[row] = len(faults) - len(unclear)
+    reports = subject.verify([fault.source for fault in unclear], live=False)
+    for fault, report in zip(unclear, reports, strict=True):
+        tally.note(
+            row, report.verdict is Verdict.MISMATCH, f"{report.verdict.label} in a replay, {fault.change}"
+        )
+
+
 def _run_sample(subject: Subject, faults: Sequence[Fault], judge: Judge, tally: Tally) -> None:
     sources = [fault.source for fault in faults]
     tally.counts["Real faults in the sample"] = len(faults)
-    for fault, report in zip(faults, subject.verify(sources, live=False), strict=True):
-        is_caught = report.verdict is Verdict.MISMATCH
-        tally.note("… caught by a replay", is_caught, f"{report.verdict.label} in a replay, {fault.change}")
     # A report names a near miss by its id. The judge needs the change itself, to run it on other inputs.
     with mock.patch.object(Altered, "keep", autospec=True, side_effect=Altered.keep) as kept:
         reports = subject.verify(sources, live=True)
@@ -135,15 +143,13 @@ def measure(name: str, description: Mapping[str, Any], sample_size: int) -> Coun
         tally.counts["… with `last-bit` accepted"] = int(report.passed and bool(subject.accept))
 
         laboratory = Laboratory(session, subject.function)
-        samples, recorded = subject.samples(laboratory, description), subject.recorded_samples(report)
+        samples = subject.samples(laboratory, description)
         made = faults_of(subject.source)
         real = [fault for fault in made if is_real(load(fault.source, name), samples)]
         tally.counts.update({"Faults made": len(made), "Real faults": len(real)})
-        for fault in real:
-            is_told = tells_apart(load(fault.source, name), recorded)
-            tally.note("… that a recorded case tells from R", is_told, f"no recorded case for {fault.change}")
 
         if report.passed:  # Otherwise every copy of the port would count as caught.
+            _replay(subject, real, subject.recorded_samples(report), tally)
             drawn = Random(f"sample {name}").sample(real, min(sample_size, len(real)))
             _run_sample(subject, drawn, Judge(laboratory, samples), tally)
     print(f"{name}: {', '.join(str(tally.counts[row]) for row in ROWS)}", flush=True)
@@ -164,7 +170,7 @@ def main() -> None:
     corpus = tomllib.loads((CORPUS / "inputs.toml").read_text(encoding="utf-8"))
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help="functions in evidence/corpus")
-    parser.add_argument("--sample", type=int, default=8, help="real faults to verify for each function")
+    parser.add_argument("--sample", type=int, default=6, help="real faults to verify for each function")
     parser.add_argument("--jobs", type=int, default=1, help="functions to measure at once")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.names if name not in corpus]:
