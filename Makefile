@@ -13,7 +13,7 @@ WINDOWS_TESTS := $(wildcard $(foreach name,child sending textbook score rng,test
 export CONDA_ALWAYS_YES := true
 export MAMBA_ALWAYS_YES := true
 
-.PHONY: check test test-all test-oldest test-windows lint mutants bench docs sign-off-picture r-packages more-r-packages
+.PHONY: check test test-all test-oldest test-windows lint mutants fault-rates bench docs sign-off-picture r-packages more-r-packages
 
 check: .conda/installed
 	@$(RUN) rparity check
@@ -33,10 +33,14 @@ lint: .conda/installed
 	$(RUN) mypy --strict
 	$(RUN) mypy --strict --platform win32
 	$(RUN) mypy --strict scripts/mutate.py
+	$(RUN) MYPYPATH=evidence/corpus mypy --strict evidence/*.py evidence/corpus/*.py
 	$(RUN) python -m pip check
 
 mutants: .conda/installed
 	$(RUN) python scripts/mutate.py
+
+fault-rates: r-packages
+	$(RUN) python evidence/fault_rates.py --jobs 2 $(NAMES)
 
 bench: more-r-packages
 	@$(RUN) python benchmarks/run.py $(TABLES)

@@ -3,7 +3,7 @@
 import ast
 import copy
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -102,7 +102,7 @@ def _of_calls(node: ast.AST) -> Iterator[Change]:
             yield kind, _but(node, func=_but(node.func, attr=name))
 
 
-def _other_constants(value: object, choices: list[str]) -> list[object]:
+def _other_constants(value: object, choices: list[str]) -> Sequence[object]:
     if isinstance(value, bool):
         return [not value]
     if isinstance(value, int):
