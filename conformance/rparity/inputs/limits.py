@@ -130,7 +130,7 @@ def with_share(arguments: Arguments, columns: Sequence[Column], share: Fraction)
         actual, predicted = pair
         values = actual.value.values
         far_off = 1 - values if values.max() <= 1 else 3 * values + 100
-        is_counted = np.arange(len(values)) < share * len(values)
+        is_counted = np.arange(len(values)) < int(share * len(values))
         for name, is_hit in (("hits", is_counted), ("misses", ~is_counted)):
             entries = list(map(_decimal, np.where(is_hit, values, far_off)))
             changed = replaced(
