@@ -456,6 +456,11 @@ def python_random(seed, n):
     return [stream.random() for _ in range(n)]
 
 
+@wrong("seeded::runif", "r-draws-random")
+def unknown_stream(seed, n):
+    return np.random.Generator(np.random.Philox(abs(seed))).random(n)
+
+
 @wrong("stats::IQR", "quantile-type-8")
 def median_unbiased_iqr(x):
     return base.IQR(x, type=8)

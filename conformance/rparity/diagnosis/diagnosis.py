@@ -14,6 +14,7 @@ from rparity.diagnosis.hypothesis import Ask, Observation
 from rparity.diagnosis.last_bit import LastBit
 from rparity.diagnosis.last_resorts import LAST_BIT, R_STOPS, UNEXPLAINED, lacks_numbers, last_resort
 from rparity.diagnosis.located import Located, with_line
+from rparity.diagnosis.output import FRACTION, PERCENT
 from rparity.diagnosis.predictors import OneName, Predictor, part
 from rparity.diagnosis.rephrasing import Rephrasing
 from rparity.oracles.oracle import Oracle
@@ -52,6 +53,7 @@ class Diagnosis:
         self._observations, self._predictor_for, self._ask = observations, predictor_for, ask
         self._names, self.accepted = names, accepted
         self._is_in_house = oracle is not None and oracle.reference is None
+        self._is_built_in = oracle is not None and not self._is_in_house
         self._explanation = explanations(observations, predictor_for, names, ask, accepted)
         self._located = Located(observations, oracle, self._without_lines)
         self._last_bit = (
@@ -147,9 +149,10 @@ class Diagnosis:
         return bool(self._general(seen) or self._located.causes_of(seen))
 
     def _noted_with_definitions(self, account: Sequence[Cause], seen: Observation) -> tuple[str, ...]:
-        """A lone cause also says which definition each side computes, unless a model has said as much."""
+        """A lone cause also says which definition each side computes, unless it has said as much."""
         ids, cause = self.noted(account), account[0]
-        if not self._ask or len(account) > 1 or cause.alone or cause.id in self._with_definitions:
+        says_both = cause.alone or cause.id in (PERCENT.id, FRACTION.id, *self._with_definitions)
+        if not self._ask or len(account) > 1 or says_both:
             return ids
         if (remark := self._definitions.remark(seen)) and account != self._definitions.causes_of(seen):
             self.causes[cause.id] = self.causes[cause.id]._replace(sentence=f"{cause.sentence} {remark}")
@@ -172,7 +175,7 @@ class Diagnosis:
         undefined, rest = undefined_otherwise(seen, self._names)
         if undefined and self._ask:
             return (*self.noted(undefined), *(() if rest.agrees else self.causes_of(rest)))
-        if seen.expected.random and not self._follows_the_stream:
+        if self._draws(seen) and not self._follows_the_stream:
             return self.noted([self.last_resort("r-draws-random")])
         if id_ := self._explanation(seen.case).localised(seen):
             return self.noted([self.last_resort(id_)])
@@ -180,12 +183,14 @@ class Diagnosis:
             self._bounds.covering(seen) or [self._bounds.noting(seen, self.last_resort(UNEXPLAINED))]
         )
 
+    def _draws(self, seen: Observation) -> bool:
+        """A model does not say when it draws, but a built-in reference does so whenever it has a seed."""
+        return seen.expected.random or (self._is_built_in and "seed" in seen.case.arguments)
+
     @cached_property
     def _follows_the_stream(self) -> bool:
         """A port that agrees on most of the calls that drew random numbers draws the right ones."""
-        drawn = [
-            seen.agrees for seen in self._observations if seen.expected.random and seen.expected.has_value
-        ]
+        drawn = [seen.agrees for seen in self._observations if self._draws(seen) and seen.expected.has_value]
         return 2 * sum(drawn) > len(drawn)
 
     def _by_part(self, seen: Observation) -> list[Cause]:
