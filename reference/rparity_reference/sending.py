@@ -22,7 +22,7 @@ import cloudpickle
 
 from rparity_reference.connection import Chunks
 
-_OURS = ("errmetrics", "rparity", "rparity_fixtures", "rparity_reference")
+OUR_PACKAGES = ("errmetrics", "rparity", "rparity_fixtures", "rparity_reference")
 _IDENTITY = ("__name__", "__file__", "__package__", "__path__")
 _MADE_BY_IMPORT = ("__builtins__", "__loader__", "__spec__", "__cached__")
 _CACHED_FUNCTION = type(functools.cache(print))
@@ -68,18 +68,18 @@ def _is_own(name: str, module: object) -> bool:
     if type(module) is not ModuleType or vars(module).get("__name__") != name:
         return False
     package = name.partition(".")[0]
-    if package in _OURS:
+    if package in OUR_PACKAGES:
         return False
     if file := vars(module).get("__file__"):
-        return name == "__main__" or (file.endswith(".py") and not _is_installed(file, package))
+        return name == "__main__" or (file.endswith(".py") and not is_installed(file, package))
     if folders := list(vars(module).get("__path__", ())):
-        return not any(_is_installed(folder, package) for folder in folders)
+        return not any(is_installed(folder, package) for folder in folders)
     # Made in memory: by the caller, unless it is a part of a library or of Python.
     return module.__spec__ is None if package == name else _is_own(package, sys.modules.get(package))
 
 
 @functools.cache
-def _is_installed(file: str, package: str) -> bool:
+def is_installed(file: str, package: str) -> bool:
     path = Path(file)
     if {"site-packages", "dist-packages"} & set(path.parts) or path.is_relative_to(
         sysconfig.get_path("stdlib")

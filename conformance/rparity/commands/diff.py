@@ -152,8 +152,9 @@ def diff(old_name: str, new_name: str) -> Report:
         facts["Not compared"] = "; ".join(filter(None, [gaps, *lone]))
     shown: list[tuple[str, Inline]] = [*facts.items(), ("Tolerance", POLICY)]
     found = findings(changed, causes)
-    blocks: list[Block] = [Facts(shown), *[Heading("What moved", anchor="moved")] * bool(found)]
-    blocks += cause_blocks(found, ("old", "new"), drift=True)
+    blocks: list[Block] = [Facts(shown)]
+    if found:
+        blocks += [Heading("What moved", anchor="moved"), *cause_blocks(found, ("old", "new"), drift=True)]
     headline = (
         f"{len(changed):,} of {counted(len(results), 'case')} moved."
         if changed

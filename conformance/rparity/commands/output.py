@@ -78,8 +78,9 @@ class Output:
 
         self._write_reports(reports)
         if self._file:
-            for report in reports:
-                print(str(report).partition("\n")[0])
+            from rparity.reports import summary, text
+
+            print(text.render([summary.banner(reports)]), end="")
         return overall(reports)
 
     def page(self, make: Callable[[], Page]) -> int:

@@ -44,9 +44,9 @@ class Recorded:
 
     def answer(self, reference: Reference, cases: Sequence[Case]) -> Answers:
         path = reference.recording_path(self._folder)
-        again = f"Record it again: rparity record {reference.name}" + f" --output {self._folder}" * (
-            self._folder != SHIPPED
-        )
+        again = f"Record it again: rparity record {reference.name}"
+        if self._folder != SHIPPED:
+            again += f" --output {self._folder}"
         try:
             recording = Recording.read(path)
         except CouldNotCheck as error:

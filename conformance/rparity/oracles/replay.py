@@ -2,52 +2,24 @@
 
 import os
 from collections.abc import Sequence
-from itertools import permutations
 from pathlib import Path
 
-import msgspec
-
 from rparity.catalogue import REFERENCES
-from rparity.catalogue.cases import make_cases
 from rparity.catalogue.reference import Options
 from rparity.core.case import Case
-from rparity.core.notation import counted, plain_name
-from rparity.core.roles import ROLES, Signature, role_of
-from rparity.core.study import Branch, Combination, NearMiss, Place, Study
+from rparity.core.notation import counted
 from rparity.inputs.candidate import derived_prefix
 from rparity.inputs.shipped import plain_suite, shipped_cases
-from rparity.oracles import saved
+from rparity.oracles import saved, version_1
 from rparity.oracles.oracle import Offer, Oracle, Request
-from rparity.oracles.saved import Key, Saved, stored_outcome
+from rparity.oracles.recalled import Recalled
+from rparity.oracles.saved import Key, Saved
 from rparity.oracles.sources import why_stale
-from rparity_fixtures import Outcome, suite
+from rparity_fixtures import Outcome
 from rparity_fixtures.errors import CouldNotCheck, suggestion
-from rparity_fixtures.files import FORMAT_VERSION
 
 AGAIN = "Record it again: run the same command with --live."
 UNANSWERED = "R gave no answer in time"
-
-
-class _Recalled:
-    """Near misses as the recording has them: whole where a cause rests on them, else on a few cases."""
-
-    calls_left = 10**9
-
-    def __init__(self) -> None:
-        self.known: dict[Combination, dict[str, Outcome]] = {}  # By the hash of the input.
-
-    def candidates(self) -> Sequence[NearMiss]:
-        return list(dict.fromkeys(miss for combination in self.known for miss in combination))
-
-    def predict(
-        self, combinations: Sequence[Combination], cases: Sequence[Case]
-    ) -> list[list[Outcome | None]]:
-        by_members = {frozenset(combination): answers for combination, answers in self.known.items()}
-        found = (by_members.get(frozenset(combination), {}) for combination in combinations)
-        return [[answers.get(case.hash) for case in cases] for answers in found]
-
-    def keep(self, combination: Combination) -> None:
-        pass
 
 
 def _read_parts(key: Key, root: Path) -> list[Saved]:
@@ -84,25 +56,6 @@ def _read_parts(key: Key, root: Path) -> list[Saved]:
     return [first, *filter(is_of_same_code, others)]
 
 
-def _version_1_signature(parts: Sequence[Saved], options: Options) -> Signature:
-    """Version 1 did not keep the roles, but the hashes of its shipped cases show them."""
-    header, entries = parts[0].recording.header, parts[0].recording.entries
-    spelt = {plain_name(name): name for name in header.parameters}
-    options = {spelt.get(plain_name(name), name): value for name, value in options.items()}
-    names = [name for name in header.parameters if name != "..." and name not in options]
-    required = tuple(name for name in header.required if name != "...")
-    roles = {name: role for name in names if (role := role_of(name))}
-    for count, fixtures in ((2, suite("pairs")), (1, suite("vectors"))):
-        for chosen in permutations([*names[:6], "..1", "..2"], count):
-            cases = make_cases(fixtures[:40], guess := dict(zip(chosen, ROLES, strict=False)), options)
-            recorded = [entries[case.id].input == case.hash for case in cases if case.id in entries]
-            if recorded and all(recorded):
-                return Signature(header.parameters or tuple(guess), guess, bool(roles), required)
-    free = iter(name for name in required if name not in roles and name not in options)
-    roles |= {name: role for role in ROLES if role not in roles.values() and (name := next(free, None))}
-    return Signature(header.parameters, roles, any(map(role_of, roles)), required)
-
-
 class Replay(Oracle):
     takes_new_input = False
 
@@ -114,6 +67,7 @@ class Replay(Oracle):
             hash_: outcome for part in self._parts for hash_, outcome in part.recording.by_input().items()
         }
         self._last_bit: set[str] = set()
+        self.near_misses = self._recalled = Recalled(self._parts, root)
         self.is_version_1 = not self._notes
         if self._notes:
             claim = self._notes[0].claim
@@ -121,11 +75,8 @@ class Replay(Oracle):
             self.lacks_private_cases = (
                 claim.has_private_part and len(self._parts) == 1 and not self._is_private(self._parts[0])
             )
-            self._moved = saved.moved_lines(
-                {k: v for notes in self._notes for k, v in notes.claim.lines.items()}, root
-            )
         else:
-            self.signature = _version_1_signature(self._parts, options)
+            self.signature = version_1.signature_of(self._parts[0].recording, options)
 
     def _is_private(self, part: Saved) -> bool:
         return part.path.parent == saved.folders(self._root)[1]
@@ -183,42 +134,9 @@ class Replay(Oracle):
             )
         if new := [case for case in absent if case.id not in left_out]:
             notes.append(f"Recording again (--live) would add {counted(len(new), 'shipped case')}.")
-        return Offer([*request.own, *request.found, *held, *self._made_up(request.own)], self._study(), notes)
-
-    def _relocated(self, place: Place) -> Place:
-        return msgspec.structs.replace(place, line=self._moved.get((place.file, place.line), place.line))
-
-    def _miss(self, miss: NearMiss) -> NearMiss:
-        return msgspec.structs.replace(miss, place=self._relocated(miss.place))
-
-    def _study(self) -> Study:
-        recalled = self.near_misses = _Recalled()
-        told: dict[NearMiss, list[str]] = {}
-        branches: dict[str, Branch] = {}
-        for part in self._parts:
-            if not (notes := part.notes):
-                continue
-            entries = part.recording.entries
-            for prediction in notes.predictions:
-                answers = {
-                    entry.input: entry.outcome
-                    for id_, entry in entries.items()
-                    if id_ not in prediction.unknown
-                }
-                for id_, encoded in prediction.answers.items():
-                    answers[entries[id_].input] = stored_outcome(encoded).decode(FORMAT_VERSION)
-                recalled.known.setdefault(tuple(map(self._miss, prediction.misses)), {}).update(answers)
-            for item in notes.near_misses:
-                told.setdefault(miss := self._miss(item.miss), []).extend(item.cases)
-                for id_, encoded in zip(item.cases, item.answers, strict=False):
-                    outcome = stored_outcome(encoded).decode(FORMAT_VERSION)
-                    recalled.known.setdefault((miss,), {})[entries[id_].input] = outcome
-            for branch in notes.branches:
-                earlier = branches[branch.id].cases if branch.id in branches else ()
-                branches[branch.id] = Branch(
-                    branch.id, self._relocated(branch.place), (*earlier, *branch.cases)
-                )
-        return Study(told, list(branches.values()), self._notes[0].claim.harm if self._notes else "")
+        return Offer(
+            [*request.own, *request.found, *held, *self._made_up(request.own)], self._recalled.study(), notes
+        )
 
     def provenance(self, cases: Sequence[Case]) -> str:
         path = Path(os.path.relpath(self._parts[0].path, self._root)).as_posix()

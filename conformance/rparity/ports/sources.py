@@ -14,10 +14,10 @@ from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from rparity.ports.description import nested_code, reachable
-from rparity.ports.worker import _load
+from rparity.ports.worker import load_port
 from rparity_reference.child import Child, ChildEnded, ChildHung
 from rparity_reference.connection import Connection
-from rparity_reference.sending import _OURS, _is_installed
+from rparity_reference.sending import OUR_PACKAGES, is_installed
 
 _IMPORT_SECONDS = 60.0
 
@@ -43,7 +43,7 @@ def find_sources(port: str | bytes, folder: Path) -> Sources | None:
 
 def _is_users(name: str, file: str) -> bool:
     package = name.partition(".")[0]
-    return package not in _OURS and os.path.isfile(file) and not _is_installed(file, package)
+    return package not in OUR_PACKAGES and os.path.isfile(file) and not is_installed(file, package)
 
 
 def _imports(file: str, package: str) -> Iterator[str]:
@@ -122,7 +122,7 @@ def _of_sent(function: Callable[..., Any]) -> Sources:
 
 def _of_named(port: str) -> Sources:
     before = set(sys.modules)
-    _load(port)
+    load_port(port)
     module = port.rpartition(":")[0]
     package = "" if module.endswith(".py") else module.partition(".")[0]
     own, library_files = {}, []
@@ -138,4 +138,4 @@ def _of_named(port: str) -> Sources:
 
 def serve(connection: Connection) -> None:
     port = connection.recv()
-    connection.send(_of_named(port) if isinstance(port, str) else _of_sent(_load(port)))
+    connection.send(_of_named(port) if isinstance(port, str) else _of_sent(load_port(port)))

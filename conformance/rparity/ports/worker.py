@@ -25,7 +25,7 @@ from rparity_fixtures.errors import suggestion
 from rparity_reference.connection import Connection
 
 
-def _load(name: str | bytes) -> Any:
+def load_port(name: str | bytes) -> Any:
     """Import a port by its name, or unpack a function that was sent whole."""
     sys.dont_write_bytecode = True
     if isinstance(name, bytes):
@@ -107,7 +107,7 @@ def serve(connection: Connection) -> None:
             case ("load", str(folder), port):
                 try:
                     os.chdir(folder)
-                    function = _load(port)
+                    function = load_port(port)
                     lines = LineWatch(function)
                     connection.send(describe(function))
                 except BaseException as error:

@@ -45,7 +45,8 @@ class Evidence:
                 self.problems.append(f"{reference.name} declares {difference.id}, but no case shows it.")
 
     def note(self, text: str) -> None:
-        self.notes += [text] * (text not in self.notes)
+        if text not in self.notes:
+            self.notes.append(text)
 
 
 def _ask_live(recorded: Answered, live: Live, evidence: Evidence) -> Answered:

@@ -80,6 +80,8 @@ def fuzz(
     seed: int,
     root: Path,
 ) -> Fuzzed:
+    if not count:
+        return Fuzzed([], [], "")
     diagnosis = trial.diagnose(known)
     met = {
         cause

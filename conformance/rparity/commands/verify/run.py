@@ -11,6 +11,7 @@ from rparity.commands.verify import guards
 from rparity.commands.verify.claim import key_of
 from rparity.commands.verify.evidence import Grounds, find_gaps, weigh
 from rparity.commands.verify.fingerprints import Checked
+from rparity.commands.verify.fuzzing import fuzz
 from rparity.commands.verify.plan import Place, Plan, form_cases, make_plan
 from rparity.commands.verify.settings import Pair, configured_pairs
 from rparity.commands.verify.sign_off import name_of_pair, sign_off
@@ -18,7 +19,7 @@ from rparity.commands.verify.trial import Trial
 from rparity.core.case import Case
 from rparity.core.progress import tracked
 from rparity.core.result import Result
-from rparity.core.to_python import fits_container
+from rparity.core.to_python import Container, fits_container
 from rparity.core.traits import traits
 from rparity.diagnosis.diagnosis import Diagnosis
 from rparity.diagnosis.hypothesis import Observation
@@ -90,9 +91,8 @@ def _grounds(plan: Plan, results: Sequence[Result], offered: Sequence[Case]) -> 
 
 def _needs_private_cases(plan: Plan, grounds: Grounds, accepted: Sequence[str]) -> bool:
     """Tell whether a checkout without the private files would fail to check the pair."""
-    if plan.has_private_file or not (
-        public := [result for result in grounds.results if not result.case.private]
-    ):
+    public = [result for result in grounds.results if not result.case.private]
+    if plan.has_private_file or not public:
         return True
     if len(public) == len(grounds.results):
         return False
@@ -106,38 +106,54 @@ def _needs_private_cases(plan: Plan, grounds: Grounds, accepted: Sequence[str]) 
     return any(gap.id not in (*accepted, *known) for gap in find_gaps(alone))
 
 
+def _cases_in(container: Container, plan: Plan) -> list[Case]:
+    """Return the cases that a port can be given in this container. None of the user's own may be left out."""
+    fitting = []
+    for case in plan.cases:
+        if fits_container(case.arguments, container):
+            fitting.append(case)
+        elif case.source == "own":
+            raise CouldNotCheck(
+                f"The port takes a factor's labels only as numbers, and those of {case.id} are text. Make it "
+                "take a pandas Categorical."
+            )
+    return fitting
+
+
 def _verify(pair: Pair, place: Place, port: Port, mode: Mode, sessions: Sessions, checked: Checked) -> Report:
+    # From the settings to cases.
     plan = make_plan(pair, place, port, mode, sessions)
     oracle, trial = plan.oracle, Trial(port, plan.binding, plan.oracle)
     container = trial.choose_container(plan.cases, pair.container)
-    all_forms = form_cases(plan.offer.cases, container)
+    cases, all_forms = _cases_in(container, plan), form_cases(plan.offer.cases, container)
     forms = [case for case in all_forms if plan.scope.is_wanted(case)]
+    if not cases and not forms:
+        raise CouldNotCheck(f"No case is left that a port can be given as {container}.")
 
-    observations = trial.observe([case for case in plan.cases if fits_container(case.arguments, container)])
+    # Two outcomes for each.
+    observations = trial.observe(cases)
     if forms:
         port.prepare_forms()
     _require_the_users_r(plan, observations or trial.observe(forms))
-    fuzzing, found = "", list[Case]()
-    if mode.fuzz:
-        from rparity.commands.verify.fuzzing import fuzz
+    fuzzed = fuzz(trial, plan.scope, observations, list(plan.options), mode.fuzz, mode.seed, place.root)
+    observations += fuzzed.observations
 
-        new, found, fuzzing = fuzz(
-            trial, plan.scope, observations, list(plan.options), mode.fuzz, mode.seed, place.root
-        )
-        observations += new
-
+    # Results, with the causes of each mismatch.
     diagnosis = trial.diagnose(observations, pair.accept)
     results = [trial.judge(seen, diagnosis, pair.accept) for seen in tracked(observations, "Comparing")]
     results += [trial.judge(seen, diagnosis, pair.accept) for seen in trial.observe(forms)]
-    if not results:
-        raise CouldNotCheck(f"No case is left that a port can be given as {container}.")
+
+    # What they are worth as evidence, which a recording keeps.
     grounds = _grounds(plan, results, [*plan.offer.cases, *all_forms])
     not_run = [f"{path_in_project(Path(file), place.root)}:{line}" for file, line in port.lines_not_run()]
     untested = [f"the calls captured in {name}" for name in plan.own.other_captures]
+    if len(cases) < len(plan.cases):
+        untested.append("factors whose labels are not numbers")
     evidence = weigh(grounds, not_run, untested)
     if grounds.compared or "no-value-compared" in pair.accept:
-        oracle.save(found)
+        oracle.save(fuzzed.kept)
 
+    # The report.
     is_recording_own = mode.live and not oracle.reference
     return sign_off(
         pair,
@@ -147,7 +163,7 @@ def _verify(pair: Pair, place: Place, port: Port, mode: Mode, sessions: Sessions
         evidence,
         parameters=port.parameters,
         container=container,
-        fuzzing=fuzzing,
+        fuzzing=fuzzed.summary,
         needs_private_cases=is_recording_own and _needs_private_cases(plan, grounds, list(pair.accept)),
         identify=checked.identify,
     )
