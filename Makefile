@@ -32,11 +32,12 @@ lint: .conda/installed
 	$(RUN) ruff format --check .
 	$(RUN) mypy --strict
 	$(RUN) mypy --strict --platform win32
-	$(RUN) mypy --strict scripts/mutate.py
+	$(RUN) mypy --strict scripts/mutate.py scripts/mutate_verdict.py
 	$(RUN) MYPYPATH=evidence/corpus mypy --strict evidence/*.py evidence/corpus/*.py
 	$(RUN) python -m pip check
 
 mutants: .conda/installed
+	$(RUN) python scripts/mutate_verdict.py
 	$(RUN) python scripts/mutate.py
 
 fault-rates: r-packages

@@ -6,18 +6,13 @@ other survivor must stand in equivalent_mutants.toml, under the reason why it ch
 """
 
 import ast
-import copy
-import importlib.machinery
 import multiprocessing
-import os
-import signal
 import sys
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy  # noqa: F401 - imported once, before the forks
+from mutation import ALIVE, CAUGHT, Mutant, changed, in_fork, print_unexpected, read_equivalents
 
 SOURCE = Path(__file__).parent.parent / "python_impl" / "errmetrics"
 FILES = [
@@ -51,32 +46,20 @@ FUNCTIONS = {
     **dict.fromkeys(("absolute", "abs", "sqrt", "square", "log", "log1p", "exp", "rint", "sign"), "positive"),
     **{"add": "subtract", "divide": "multiply", "min": "max", "max": "min", "floor": "ceil", "ceil": "floor"},
 }
-ALIVE, CAUGHT, UNIT = range(3)
+UNIT = CAUGHT + 1
 SYMMETRIC_CALLS = {"min", "max", "zip", "isinstance"}
 
 
-class Mutant(NamedTuple):
-    file: str
-    place: int
-    replacement: ast.AST
-    name: str
-
-
 def _variants(node: ast.AST) -> Iterator[ast.AST]:
-    def changed(**fields: Any) -> ast.AST:
-        twin = copy.copy(node)
-        vars(twin).update(fields)
-        return twin
-
     match node:
         case ast.BinOp(left, op, right) if type(op) in OPERATORS:
-            yield changed(op=OPERATORS[type(op)]())
+            yield changed(node, op=OPERATORS[type(op)]())
             if isinstance(op, ast.Sub | ast.Div):
-                yield changed(left=right, right=left)
+                yield changed(node, left=right, right=left)
         case ast.AugAssign(op=op) if type(op) in OPERATORS:
-            yield changed(op=OPERATORS[type(op)]())
+            yield changed(node, op=OPERATORS[type(op)]())
         case ast.Compare(ops=[op]) if type(op) in OPERATORS:
-            yield changed(ops=[OPERATORS[type(op)]()])
+            yield changed(node, ops=[OPERATORS[type(op)]()])
         case ast.UnaryOp(ast.USub() | ast.Invert(), operand):
             yield operand
         case ast.Constant(int() | float() as value) if not isinstance(value, bool):
@@ -84,15 +67,15 @@ def _variants(node: ast.AST) -> Iterator[ast.AST]:
         case ast.Call(function, arguments):
             name = getattr(function, "attr", getattr(function, "id", ""))
             if isinstance(function, ast.Attribute) and name in FUNCTIONS:
-                yield changed(func=ast.Attribute(function.value, FUNCTIONS[name], ast.Load()))
+                yield changed(node, func=ast.Attribute(function.value, FUNCTIONS[name], ast.Load()))
             elif name in ("min", "max"):
-                yield changed(func=ast.Name(FUNCTIONS[name], ast.Load()))
+                yield changed(node, func=ast.Name(FUNCTIONS[name], ast.Load()))
             elif name == "abs":
                 yield arguments[0]
             if len(arguments) >= 2 and name not in SYMMETRIC_CALLS:
                 pair = 1 if ast.unparse(arguments[0]) in ("call", "pairs") and len(arguments) > 2 else 0
                 swapped = [*arguments[:pair], arguments[pair + 1], arguments[pair], *arguments[pair + 2 :]]
-                yield changed(args=swapped)
+                yield changed(node, args=swapped)
 
 
 def mutants(file: str) -> Iterator[Mutant]:
@@ -117,24 +100,13 @@ def mutants(file: str) -> Iterator[Mutant]:
                 swapped = isinstance(node, ast.Call) and getattr(replacement, "func", None) is node.func
                 change = f"arguments of {before[:70]}" if swapped else f"{before} => {after}{where}"
                 yield Mutant(
-                    file, place, replacement, f"{file}, {getattr(owner, 'name', 'module')}: {change}"
+                    SOURCE / file, place, replacement, f"{file}, {getattr(owner, 'name', 'module')}: {change}"
                 )
 
 
 def _fate(mutant: Mutant | None) -> int:
     if mutant:
-        tree = ast.parse((SOURCE / mutant.file).read_text())
-        target, replacement = list(ast.walk(tree))[mutant.place], mutant.replacement
-
-        class Mutate(ast.NodeTransformer):
-            def visit(self, node: ast.AST) -> Any:
-                return replacement if node is target else self.generic_visit(node)
-
-        path = (SOURCE / mutant.file).resolve()
-        code = compile(ast.fix_missing_locations(Mutate().visit(tree)), path, "exec")
-        loader: Any = importlib.machinery.SourceFileLoader
-        load = loader.get_code
-        loader.get_code = lambda self, name: code if Path(self.path).resolve() == path else load(self, name)
+        mutant.plant()
     from rparity.catalogue import REFERENCES
     from rparity.commands.check.run import gather
 
@@ -151,17 +123,7 @@ def _fate(mutant: Mutant | None) -> int:
 
 
 def fate(mutant: Mutant | None) -> int:
-    """Try one mutant in a fork. A crash or an endless loop counts as caught."""
-    if (child := os.fork()) == 0:
-        try:
-            signal.alarm(60)
-            for stream in (1, 2):
-                os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-            os._exit(_fate(mutant))
-        finally:
-            os._exit(CAUGHT)
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    return status if status in (ALIVE, UNIT) else CAUGHT
+    return in_fork(lambda: _fate(mutant))
 
 
 def main() -> int:
@@ -172,11 +134,8 @@ def main() -> int:
     with multiprocessing.get_context("fork").Pool() as pool:
         fates = pool.map(fate, every, 4)
     alive = {mutant.name for mutant, end in zip(every, fates, strict=True) if end == ALIVE}
-    reasons = tomllib.loads(Path(__file__).with_name("equivalent_mutants.toml").read_text())
-    equivalent = {name for names in reasons.values() for name in names}
-    for verdict, names in (("SURVIVED", alive - equivalent), ("LISTED BUT NOT ALIVE", equivalent - alive)):
-        for name in sorted(names):
-            print(verdict, name)
+    equivalent = read_equivalents("equivalent_mutants.toml")
+    print_unexpected(alive, equivalent)
     print(
         f"{len(every)} mutants: {fates.count(CAUGHT)} caught by the recorded suite, "
         f"{fates.count(UNIT)} by {UNRECORDED.name}, {fates.count(ALIVE)} alive"

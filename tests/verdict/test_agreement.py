@@ -188,6 +188,8 @@ UNKEYED = table(error=[0.5, 1.5, 0.5])
     (KEYED, unnamed(["a", "b", "c"], [0.5]), "shape"),
     (KEYED, {"site": ["a", "b", "c"], "bias": [0.5]}, "shape"),
     ([1, 2], KEYED, "shape"),
+    (unnamed(1, 2, 3, 4, 5), KEYED, "shape"),
+    ({"a": 1, "b": 2}, KEYED, "names"),
     ({"site": ["a", "b", "c"], "error": [0.5, 1.5, 2.5]}, KEYED, ""),
     (table(error=[1, 1.5]), table(error=[1, 2.5]), "value"),
     (table(site=["a", "a"], n=[1, 2]), table(site=["a", "a"], n=[1, 3]), "shape shape"),
@@ -207,6 +209,8 @@ UNKEYED = table(error=[0.5, 1.5, 0.5])
     (table(cell=[1, 1]), table(cell=array([1, 1, 1, 1], 2, 2)), "names"),
     (table(cell=SQUARE), table(cell=OTHER_SQUARE), "names"),
     (table(n=array([1, 2], 2)), table(n=[1, 3]), "value"),
+    (table(n=array([1, 2], 2, labels=["ab"])), table(n=named(a=1, c=2)), "names"),
+    (table(a=[1, 1], b=[1, 1]), table(a=[1, 1], b=[1]), "shape"),
     (table(cell=[1, 3]), table(cell=unnamed([1, 2], [3])), "shape"),
     (table(cell=array([1, 2, 3, 4], 2, 2)), table(cell=array([1, 2, 3, 5], 2, 2)), "value"),
 )
