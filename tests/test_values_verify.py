@@ -7,6 +7,7 @@ import pytest
 from rparity.commands.verify.run import run_pairs
 from rparity.commands.verify.settings import read_pair
 from rparity.oracles.mode import Mode
+from rparity_fixtures.classes import frequency
 
 pytestmark = pytest.mark.needs("R")
 
@@ -21,6 +22,7 @@ test <- function(x) structure(list(size = sum(x), method = "A test", x = x), cla
 hits <- function(data, ...) UseMethod("hits")
 hits.default <- function(data, reference, scale = 1, ...) scale * sum(data == reference)
 hits.matrix <- function(data, k = 1, ...) k * sum(diag(data))
+last <- function(x) x[[length(x)]]
 cover <- function(obs, lo, hi) mean(obs >= lo & obs <= hi)
 spelt <- function(x) structure(list(size = sum(x), data.name = deparse1(substitute(x))), class = "htest")
 first <- function(d, lev) sum(d[[lev[1]]][d$y == lev[1]])
@@ -53,6 +55,7 @@ def by_site(d): return (d.obs - d.sim).abs().groupby(d.site).mean()
 def by_site_unsorted(d): return (d.obs - d.sim).abs().groupby(d.site, sort=False).mean()
 def late(day, site, obs): return obs[(site == "b") & (day > np.datetime64("2020-01-01"))].sum()
 def cover(obs, lo, hi): return np.mean([a <= x <= b for x, a, b in zip(obs, lo, hi)])
+def last(x): return x[-1]
 def size(x): return {"size": x.sum()}
 def hits(data, reference=None, scale=1, k=1):
     return sum([np.trace(data)] * k) if data.ndim == 2 else scale * np.sum(data == reference)
@@ -120,6 +123,13 @@ def test_a_function_that_reads_the_frequency_is_given_series(verify, without_r):
     assert verify("snaive", "snaive", only=["clean"]).passed
     without_r()
     assert verify("snaive", "snaive", only=["clean"], live=False).passed
+
+
+def test_a_captured_series_of_each_kind_gets_gaps_at_its_ends(verify, capture):
+    capture("last", "last(ts(1:9 / 7)); last(ts(1:40 / 7, frequency = 4))")
+    ran = [result.case for result in verify("last", "last", only=["derived"]).results]
+    ends = [case.arguments["x"] for case in ran if "gaps-at-ends" in case.id]
+    assert {frequency(series) for series in ends} == {1, 4}
 
 
 def test_a_tiny_result_is_held_to_the_relative_tolerance(verify):

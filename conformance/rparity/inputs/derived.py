@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rparity.core.case import Case
+from rparity.core.times import times_of
 from rparity.inputs.candidate import Candidate, Clues, Vector
 from rparity.inputs.columns import columns_of, replaced, with_rows
 from rparity.inputs.domains import AMOUNTS
@@ -21,13 +22,16 @@ _FEW_ROWS = 24
 _MOST_VALUES = 4000  # In one derived call, since its inputs are written into the recording.
 
 
+def _shape(value: RValue) -> tuple[object, ...]:
+    is_seasonal = (frequency(value) or 1) > 1
+    return value.type, value.classes, len(value.dim), is_seasonal
+
+
 def sources(own: Sequence[Case]) -> list[Case]:
     """Choose the cases to derive from: one of each shape of call, and of middling size."""
     by_shape: dict[object, list[Case]] = {}
     for case in own[:5000]:
-        kinds = tuple(
-            (name, value.type, value.classes, len(value.dim)) for name, value in case.arguments.items()
-        )
+        kinds = tuple((name, *_shape(value)) for name, value in case.arguments.items())
         by_shape.setdefault((case.private, kinds), []).append(case)
     chosen = [min(cases, key=lambda case: abs(np.log((case.size + 1) / 60))) for cases in by_shape.values()]
     return sorted(chosen, key=lambda case: case.private)[:_MOST_SOURCES]
@@ -127,6 +131,10 @@ def _of_length(arguments: Arguments, count: int, words: frozenset[str]) -> Argum
     return with_other_values(rows, columns, Random(count)) if columns else rows
 
 
+def _has_series(arguments: Arguments) -> bool:
+    return any(times_of(value) is not None for value in arguments.values())
+
+
 def derived(
     arguments: Arguments, clues: Clues, defaults: dict[str, Any], thoroughly: bool
 ) -> Iterator[Candidate]:
@@ -142,9 +150,11 @@ def derived(
     if not (columns := varied_columns(arguments, clues.words)):
         return
     for variation in variations(arguments, clues.words):
-        yield variation._replace(
-            spare=variation.spare or not (thoroughly or variation.name.startswith("gap-in"))
-        )
+        if variation.name.startswith("gaps-at-ends") and _has_series(arguments):  # A forecast starts there.
+            yield variation._replace(spare=False)
+        else:
+            is_wanted = thoroughly or variation.name.startswith("gap-in")
+            yield variation._replace(spare=variation.spare or not is_wanted)
     for number in range(1, 4):
         yield Candidate(
             f"other-values-{number}",
