@@ -22,7 +22,7 @@ LONG_LENGTHS = (1_037, 10_037, 100_037)
 MOST_PORT_CONSTANTS = 6
 _WRITTEN_OUT = 60  # Longer vectors are made from a seed.
 _KEPT_LENGTHS = (7, 8, 5, 20, 31, 6)
-_WITH_OPTIONS = ("gap-in", "gaps-in-each", "zero-row", "some-hits")
+_WITH_OPTIONS = ("gap-in", "gaps-in-each", "zero-row", "some-hits", "ties-in")
 _GROUPS = ("south", "east", "north")
 
 
