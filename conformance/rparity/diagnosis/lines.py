@@ -17,6 +17,7 @@ _MOST_PAIRS = 4000
 _MOST_PROVED = 12  # Candidates that are tried on every case.
 _MOST_CASES = 1500
 _FEWEST_RECALLED = 2
+_SMALL = 1000  # Values. A near miss can make a loop quadratic, so the many are tried on small cases only.
 # Terms may cancel in an altered function that do not in R's own. Such a case neither proves nor disproves.
 _CANCELLING = 1e-8
 _BY_ROUNDING = frozenset({"last-bit", "overflow"})
@@ -87,6 +88,7 @@ class _Search:
         """Return a few mismatches of different kinds, on which the port gave a value if it ever did."""
         open_ = [seen for seen in self.wrong if seen not in explained and seen.case.size < 5000]
         open_ = [seen for seen in open_ if seen.got.error is None] or open_
+        open_ = [seen for seen in open_ if seen.case.size < _SMALL] or open_
         kinds = {(seen.case.tags, seen.got.has_value): seen for seen in reversed(open_)}
         return list(dict.fromkeys([*open_[:2], *reversed(kinds.values())]))[:_WITNESSES]
 
@@ -100,10 +102,8 @@ class _Search:
 
     def proved(self, some: Sequence[Combination]) -> dict[Combination, frozenset[Observation]]:
         """Return those that no case contradicts and that are known on every case, with what each explains."""
-        for sample in (
-            self.seen[:: max(len(self.seen) // 25, 1)],
-            self.seen,
-        ):  # Most fail on a few cases already.
+        small = [seen for seen in self.seen if seen.case.size < _SMALL]
+        for sample in (small[:: max(len(small) // 25, 1)], self.seen):  # Most fail on a few cases already.
             some = some[:_MOST_PROVED] if sample is self.seen else some[: 10 * _MOST_PROVED]
             outcomes = dict(zip(some, self.predictions(some, sample), strict=False))
             some = [item for item, got in outcomes.items() if not any(map(contradicts, sample, got))]
@@ -115,7 +115,7 @@ class _Search:
             if all(
                 got is not None
                 for seen, got in zip(self.seen, outcomes[item], strict=True)
-                if seen.case.is_ordinary and seen.case.source != "fuzz" and seen.case.size < 1000
+                if seen.case.is_ordinary and seen.case.source != "fuzz" and seen.case.size < _SMALL
             )
         }
 
