@@ -72,3 +72,23 @@ def test_every_fault_is_tagged_with_a_line_of_the_r_file(name):
     lines = (EVIDENCE / "corpus" / f"{name}.R").read_text(encoding="utf-8").splitlines()
     faults = faults_of((EVIDENCE / "corpus" / f"{name}.py").read_text(encoding="utf-8"))
     assert all(lines[line - 1].strip("} ") for fault in faults for line in fault.r_lines)
+
+
+@pytest.mark.needs("R")
+@pytest.mark.parametrize(
+    ("name", "old", "new", "cause"),
+    [
+        ("direction_hits", "use = use & (a != 0)", "pass", "option-ignored:"),
+        ("count_deviance", 'if reduce == "total"', "if True", "always-total:"),
+        ("huber", "na_rm: bool = False", "na_rm: bool = True", "default-TRUE:"),
+        ("within_tolerance", "share >= 0.95", "share > 0.95", "excludes-limit:"),
+        ("interval_score", "lower - y, 0", "lower - upper, 0", "upper-for-y:"),
+    ],
+)
+def test_a_fault_that_needs_a_case_of_its_own_kind_is_named(tmp_path, name, old, new, cause):
+    from fault_rates import Subject
+
+    subject = Subject(name, tmp_path)
+    [report] = subject.verify([subject.source.replace(old, new)], live=True)
+    [found] = report.causes
+    assert found.id.startswith(cause)

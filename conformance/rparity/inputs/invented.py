@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -13,7 +14,7 @@ from rparity.core.roles import Signature
 from rparity.inputs.candidate import Candidate, Clues, Filling, Vector
 from rparity.inputs.domains import EIGHTHS, Domain
 from rparity.inputs.limits import as_share, at_limit, lengths_around, with_share
-from rparity.inputs.variations import variations, varied_columns
+from rparity.inputs.variations import variations, varied_columns, with_gaps, with_single_values
 from rparity_fixtures import Arguments, RValue
 from rparity_fixtures.classes import frequency, row_count, series, take_rows, text
 from rparity_fixtures.seeded import LONGEST, Seeded
@@ -140,11 +141,23 @@ def _halves(maker: Maker) -> Iterator[Candidate]:
         )
 
 
+def _as_given(maker: Maker, domain: Domain, trial: Mapping[str, Any], damaged: bool) -> Iterator[Candidate]:
+    label = trial_name(trial)
+    arguments = maker.draw(domain, label, domain.length, trial)
+    yield Candidate(f"{label}/1", arguments, ("options",))
+    if damaged:
+        for variation in islice(with_gaps(arguments, varied_columns(arguments, frozenset())), 1):
+            yield Candidate(f"{label}/{variation.name}", variation.arguments, ("options",))
+
+
 def _with_options(maker: Maker, main: Sequence[Domain], clues: Clues, damaged: bool) -> Iterator[Candidate]:
     domain = main[0]
     for name, values in clues.trials.items():
         is_data = name in maker.signature.required and name in maker.signature.vectors
         tags = () if is_data else ("options",)
+        if isinstance(default := maker.signature.defaults.get(name), bool | str) and values:
+            # Given outright, it tells a port with another default from one that never makes this choice.
+            yield from _as_given(maker, domain, {name: default}, damaged)
         for rank, value in enumerate(values):
             trial = {name: value}
             label = trial_name(trial)
@@ -235,6 +248,8 @@ def invented(
             for variation in variations(maker.draw(domain, "varied", max(domain.length - 4, 5))):
                 spare = variation.spare or domain not in main
                 yield Candidate(f"{domain.name}-{variation.name}", variation.arguments, variation.tags, spare)
+    usual = maker.draw(main[0], "single")
+    yield from with_single_values(usual, varied_columns(usual, frozenset()))
     yield from long_calls(maker, main[0])
     for number, domain in enumerate(domain for domain in main if not domain.kind or domain is main[0]):
         for candidate in at_limits(maker, domain, clues):

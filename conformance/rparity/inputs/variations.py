@@ -203,4 +203,3 @@ def variations(
     yield from with_odd_numbers(arguments, columns)
     yield from with_ties(arguments, columns)
     yield from with_certain_shares(arguments, columns)
-    yield from with_single_values(arguments, columns)
