@@ -91,7 +91,7 @@ class Reading:
         own = [node for node in nodes if node.unit.file or node.calls(*_KIND_WORDS["series"])]
         calls = {node.word for node in own if _is_about_an_argument(node)}
         options = {value for values in trials.values() for value in values if isinstance(value, str)}
-        labels = dict.fromkeys(node.word for node in nodes if _is_compared_text(node))
+        labels = dict.fromkeys(node.word for node in own if _is_compared_text(node))
         constants = constants_in(self._units)
         return Clues(
             constants,
