@@ -265,3 +265,19 @@ def test_a_function_that_recurses_is_spared_long_vectors(rparity):
     port = MAE.replace("mean", "sum")
     write(total + f"f <- function(obs, sim) {{ {SAME}; total(abs(obs - sim)) }}", port)
     assert verify(rparity, "--live")[0] == 0
+
+
+def test_a_replay_names_the_constants_that_the_port_has_gained(rparity):
+    r_code, port = f"f <- function(obs, sim) {{ {SAME}; mean(abs(obs - sim)) }}", MAE
+    write(r_code, port)
+    assert verify(rparity, "--live")[1]["notes"] == verify(rparity)[1]["notes"] == []
+    write(r_code, port.replace("(obs, sim)))", "(np.where(obs == -9999, np.nan, obs), sim)))"))
+    assert "(-9999)" in verify(rparity)[1]["notes"][0]
+    assert verify(rparity, "--live")[0] == 1
+
+
+def test_a_narrowed_run_does_not_weaken_the_recording_of_the_whole(rparity):
+    write(*FAULTS["huber"][:2])
+    whole = verify(rparity, "--live")[1]["near_misses"]
+    verify(rparity, "--live --only missing")
+    assert verify(rparity)[1]["near_misses"] == whole

@@ -15,7 +15,7 @@ Alteration: TypeAlias = Sequence[Edit]
 _NOT_ALLOWED = "rparity does not let"
 _STOPPED = (
     _NOT_ALLOWED,
-    "reached elapsed time limit",
+    " time limit",
     "vector memory",
     "cannot allocate",
     "nested too deeply",

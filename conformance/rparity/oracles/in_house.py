@@ -1,6 +1,6 @@
 """An R function that is not built in, asked live. What it answered is saved for runs without R."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,32 +14,26 @@ from rparity.inputs.candidate import Clues
 from rparity.inputs.derived import spare_variations
 from rparity.inputs.invented import spare_draws
 from rparity.inputs.probes import probes
-from rparity.inputs.shipped import like_shipped, plain_suite, shipped_cases
-from rparity.oracles import pool, saved
+from rparity.inputs.shipped import like_shipped
+from rparity.oracles import saved
 from rparity.oracles.altered import Altered
 from rparity.oracles.answerer import Answerer
-from rparity.oracles.effort import EFFORTS, level_for
-from rparity.oracles.exploration import Exploration
+from rparity.oracles.effort import EFFORTS
 from rparity.oracles.fitting import find_fit
 from rparity.oracles.near_misses import changes_of, from_port_constants, named
 from rparity.oracles.oracle import FuzzSource, Offer, Oracle, Request
 from rparity.oracles.reading import Reading
 from rparity.oracles.recorder import Findings, write_recording
-from rparity.oracles.replay import UNANSWERED
 from rparity.oracles.saved import Claim, Key, Saved
+from rparity.oracles.selection import Selection
 from rparity.oracles.sites import Namer, computed_nodes
 from rparity.oracles.sources import current_header, why_stale
 from rparity_fixtures import Arguments, CouldNotCheck, Outcome
-from rparity_fixtures.seeded import LONGEST
 from rparity_reference.laboratory import Laboratory
 from rparity_reference.session import RFunction, RSession
 
 _PROBED = 1000  # The smallest this many cases get probes recorded.
-_LONG = 1000
 _MEASURED_UP_TO = 250_000  # Larger cases are measured only if the port differs on them.
-_LONGEST_RESULT = 1100  # Of a made-up case, since it is written into the recording.
-_LONG_SECONDS = 0.12  # If a long call takes more, the next, ten times as long, is left out.
-_LAST_BIT = "its answer depends on the last bit of a sum"
 
 
 @dataclass(frozen=True)
@@ -56,7 +50,7 @@ class Setting:
 
 
 def _earlier_claim(key: Key, root: Path) -> Claim | None:
-    """Return the pair's last claim about the same code. Its budget holds, whatever today's pace."""
+    """Return the pair's last claim about the same code."""
     for path in (folder / key.file_name for folder in saved.folders(root)):
         try:
             earlier = Saved.read(path)
@@ -91,8 +85,9 @@ class InHouse(Oracle):
         if self._fit.main and self._fit.main[0].kind == "factor":
             self.signature = replace(self.signature, needs_factors=True)
         self._looked_up: dict[str, Case] = {}
-        self._suite_names: list[str] = []
-        self._longest = LONGEST
+        self._selection = Selection(
+            laboratory, self._answerer, self._fit, self._harm, self._earlier, session.time_limit
+        )
 
     def _clues(self, request: Request | None) -> Clues:
         names = [name for name in self.signature.names if name != "..." and name not in self.signature.roles]
@@ -110,80 +105,9 @@ class InHouse(Oracle):
         }
         return replace(clues, kinds=clues.kinds | (shown & {"factor", "text"}))
 
-    def _suites(self, request: Request) -> list[str]:
-        fit = self._fit
-        is_refused = not fit.takes_numbers and not fit.is_harmful and (fit.main or request.own)
-        if is_refused or not (suites := plain_suite(self.signature, request.options)):
-            return []
-        return [*suites, *(domain.suite for domain in fit.main if domain.suite and suites == ["pairs"])]
-
-    def _given_cases(self, request: Request) -> list[Case]:
-        """Return the user's own and the shipped cases. Those that are not wanted may not hold the run up."""
-        shipped = shipped_cases(self._suite_names, self.signature, request.options)
-        given = [*request.own, *request.found, *shipped]
-        self._answerer.ask([case for case in given if request.is_wanted(case)])
-        answered = self._answerer.attempt(given)
-        self._answerer.find_jumps([case for case in answered if case.size <= _LONG][:3000])
-        self._left_out = {case.id: UNANSWERED for case in shipped if case.hash not in self._answerer.answers}
-        self._left_out |= {
-            case.id: _LAST_BIT for case in shipped if case.is_ordinary and self._answerer.jumps.get(case.hash)
-        }
-        return [case for case in answered if case.source != "shipped" or case.id not in self._left_out]
-
-    def _long_answered(self, cases: Sequence[Case]) -> Iterator[Case]:
-        """Yield long cases in order of length, until R takes too long over one."""
-        for case in sorted(cases, key=lambda case: case.size):
-            length, before = max(map(len, case.columns)), self._laboratory.seconds
-            if length > self._longest:
-                break
-            is_answered = self._answerer.attempt([case], self._session.time_limit / 4)
-            if not self._earlier and (not is_answered or self._laboratory.seconds - before > _LONG_SECONDS):
-                self._longest = min(self._longest, 2 * length if is_answered else length - 1)
-            if is_answered:
-                yield case
-
-    def _fair(self, cases: Sequence[Case]) -> list[Case]:
-        """Return the made-up cases that R answers briefly, and that do not hang on how a sum is rounded."""
-        answerer = self._answerer
-        short = answerer.attempt([case for case in cases if "long" not in case.tags])
-        answerer.find_jumps(short)
-        answered = {*short, *self._long_answered([case for case in cases if "long" in case.tags])}
-        return [
-            case
-            for case in cases
-            if case in answered
-            and not answerer.jumps.get(case.hash)
-            and sum(map(len, answerer.answers[case.hash].value.leaves())) <= _LONGEST_RESULT
-        ]
-
-    def _explore(self, request: Request, clues: Clues) -> Exploration:
-        laboratory, answers = self._laboratory, self._answerer.answers
-        self._bases = list(pool.bases(laboratory, request.own, min(self._session.time_limit / 2, 10)))
-        self._level = self._earlier.effort if self._earlier else level_for(laboratory.pace)
-        effort = EFFORTS[self._level]
-        self._longest = (
-            self._earlier.longest if self._earlier else LONGEST if effort.is_thorough else 2 * _LONG
-        )
-        self._suite_names = self._suites(request)
-        given = self._given_cases(request)
-        kept, spare = pool.gather(self._fit, self._bases, clues, request, bool(self._suite_names), effort)
-        fair = set(self._fair([*kept, *spare]))
-        chosen = [
-            case
-            for case in kept
-            if case in fair and (answers[case.hash].error is None or case.id == "generated/as-set")
-        ]
-        others = [case for case in (*kept, *spare) if case in fair and case not in chosen]
-        exploration = Exploration(
-            laboratory, request, effort, answers, [*given, *chosen], others, not self._harm
-        )
-        if effort.is_thorough and laboratory.units and not self._harm:
-            exploration.cases += self._fair(exploration.near_boundaries())
-        return exploration
-
     def offer(self, request: Request) -> Offer:
         self._request, clues = request, self._clues(request)
-        exploration, units = self._explore(request, clues), self._laboratory.units
+        exploration, units = self._selection.explore(request, clues), self._laboratory.units
         if self._harm:
             exploration.spare = []
         branches = exploration.branches(self._root) if units else []
@@ -207,11 +131,12 @@ class InHouse(Oracle):
         self._findings = Findings(exploration.cases, branches, told)
         self._trials = clues.trials
         self._words = clues.words
+        self._constants = tuple(sorted({*clues.constants, *clues.port_constants}))
         ids = {miss: [case.id for case in telling] for miss, telling in told.items()}
         return Offer(exploration.cases, Study(ids, branches, self._harm))
 
     def _measure(self, cases: Sequence[Case]) -> None:
-        if EFFORTS[self._level].is_thorough:
+        if EFFORTS[self._selection.level].is_thorough:
             self._answerer.measure([case for case in cases if case.size <= _MEASURED_UP_TO][-3000:])
 
     def answer(self, cases: Sequence[Case]) -> list[Outcome]:
@@ -240,7 +165,8 @@ class InHouse(Oracle):
     def fuzz_sources(self, seed: int) -> list[FuzzSource]:
         fit, options = self._fit, self._request.options
         sources = [
-            FuzzSource(like_shipped(name, self.signature, options, seed)) for name in self._suite_names[:1]
+            FuzzSource(like_shipped(name, self.signature, options, seed))
+            for name in self._selection.suites[:1]
         ]
         if fit.main:
             trials = {name: values for name, values in self._trials.items() if name not in options}
@@ -253,13 +179,13 @@ class InHouse(Oracle):
             )
         return sources + [
             FuzzSource(spare_variations(arguments, self._words, f"fuzz {seed}"), source.private, "derived")
-            for source, arguments in self._bases
+            for source, arguments in self._selection.bases
         ]
 
     def save(self, cases: Sequence[Case]) -> None:
         findings = self._findings._replace(cases=[*self._findings.cases, *cases])
         asked = dict(self._looked_up)
-        if EFFORTS[self._level].is_thorough and not self._harm:
+        if EFFORTS[self._selection.level].is_thorough and not self._harm:
             smallest = sorted(findings.cases, key=lambda case: case.size)[:_PROBED]
             asked |= {
                 probe.hash: probe
@@ -274,12 +200,13 @@ class InHouse(Oracle):
         claim = Claim(
             self._setting.key,
             self.signature,
-            tuple(self._suite_names),
-            self._level,
-            self._longest,
+            tuple(self._selection.suites),
+            self._selection.level,
+            self._selection.longest,
             self._setting.is_configured,
             harm=self._harm,
-            left_out=self._left_out,
+            constants=self._constants,
+            left_out=self._selection.left_out,
         )
         self._header = current_header(self._session, self._function, self._root)
         altered = self.near_misses if isinstance(self.near_misses, Altered) else None

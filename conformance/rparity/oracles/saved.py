@@ -17,13 +17,14 @@ from rparity_fixtures.outcome import StoredOutcome
 from rparity_reference.recording import Recording
 
 
-class Key(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Which pair a recording is for. `options` and `data` are digests of its settings."""
+class Key(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Which pair a recording is for. The last three fields are digests of its settings."""
 
     against: str
     port: str
     options: str
     data: str
+    scope: str = ""  # What narrows the claim, or arranges the port's call.
 
     @property
     def file_name(self) -> str:
@@ -42,6 +43,7 @@ class Claim(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     configured: bool = False  # Whether pyproject.toml listed the pair.
     has_private_part: bool = False
     harm: str = ""
+    constants: tuple[float, ...] = ()  # Those of the port and of the R code, which cases were made for.
     left_out: dict[str, str] = {}  # Why each of these shipped fixtures was not recorded.
     files: dict[str, str] = {}  # A digest of each file that cases came from.
     lines: dict[str, dict[int, str]] = {}  # The R lines that are named, so that they can be found again.
@@ -144,7 +146,8 @@ def find(key: Key, root: Path) -> str | None:
             and other.against == key.against
         ):
             is_stale = why_stale(saved.recording.header, root) is not None
-            ranked.append((is_stale, other.data != key.data, other.port != key.port, saved.path.name))
+            distance = (other.data != key.data, other.scope not in ("", key.scope), other.port != key.port)
+            ranked.append((is_stale, *distance, saved.path.name))
     old = slug(key.against)
     if exists(old) and (not ranked or min(ranked)[1]):
         return old
@@ -168,8 +171,9 @@ def _is_unused(saved: Saved, root: Path, recorded: Sequence[Key], configured: Se
         return False
     port_file = key.port.rpartition(":")[0]
     is_covered = any(
-        other in configured and other.options == key.options and key.data in (other.data, "")
+        other.options == key.options and key.data in (other.data, "") and other.scope in (key.scope, "")
         for other in same_function
+        if other in configured
     )
     is_gone = port_file.endswith(".py") and not (root / port_file).exists()
     return is_covered or is_gone or why_stale(saved.recording.header, root) is not None

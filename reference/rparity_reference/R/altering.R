@@ -99,15 +99,25 @@ add_to_pool <- function(given) {
   length(pool <<- c(pool, given))
 }
 
+clocks <- function() c(wall = unclass(Sys.time()), processor = sum(proc.time()[1:2]))
+
+# The processor's time, which a busy machine does not stretch, unless the function mostly waits. R counts it in
+# milliseconds, so the clock on the wall is better for anything shorter.
+seconds_since <- function(started) {
+  taken <- clocks() - started
+  processor <- taken[["processor"]] + 0.001
+  if (taken[["wall"]] > 25 * processor) taken[["wall"]] else min(taken[["wall"]], processor)
+}
+
 # Answers the first few of `places`; see answer_calls. A call that passes `limit` seconds ends in an error.
 try_calls <- function(places, limit, guarded) {
-  started <- unclass(Sys.time())
+  started <- clocks()
   run <- function() call_each(target, pool[places], seconds = 0.2, limit = limit)
   outcomes <- if (guarded) harmlessly(run()) else run()
   made <- places[seq_along(outcomes$values)]
   pool_values[made] <<- outcomes$values
   pool_failed[made] <<- !is.na(outcomes$errors)
-  c(for_python(outcomes), seconds = unclass(Sys.time()) - started)
+  c(for_python(outcomes), seconds = seconds_since(started))
 }
 
 joined_outcomes <- function(parts) {

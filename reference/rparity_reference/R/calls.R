@@ -1,6 +1,6 @@
 # Calls the chosen function on many lists of arguments.
 
-TOO_SLOW <- "reached elapsed time limit"
+TOO_SLOW <- "reached CPU time limit"
 
 calls <- list()
 
@@ -24,6 +24,7 @@ starting_seed <- local({
 # Calls `fn` on each of `batch` until `seconds` have passed, and returns what each call did, by its place.
 # Conditions are caught once for the lot, which is what makes a batch fast.
 # A call that runs past `limit` seconds gets the error TOO_SLOW; unless `persist`, so do all after it.
+# Those are seconds of the processor, so that a busy machine drops no more calls than an idle one.
 call_each <- function(fn, batch, seconds = Inf, limit = Inf, persist = TRUE, before = NULL) {
   count <- length(batch)
   values <- vector("list", count)
@@ -49,7 +50,7 @@ call_each <- function(fn, batch, seconds = Inf, limit = Inf, persist = TRUE, bef
           done <- done + 1L
           workspace$.Random.seed <- seed
           if (!is.null(before)) before(done)
-          if (limit < Inf) .Internal(setTimeLimit(Inf, limit, TRUE))
+          if (limit < Inf) .Internal(setTimeLimit(limit, limit + min(8 * limit, 10), TRUE))
           arguments <- if (has_tables) with_fresh_tables(batch[[done]]) else batch[[done]]
           values[done] <- list(do.call(fn, arguments, envir = workspace))
           random[[done]] <- !identical(workspace$.Random.seed, seed)
@@ -60,7 +61,7 @@ call_each <- function(fn, batch, seconds = Inf, limit = Inf, persist = TRUE, bef
       error = note_error
     )
     if (limit < Inf) .Internal(setTimeLimit(Inf, Inf, TRUE))
-    if (!persist && identical(errors[[done]], TOO_SLOW)) {
+    if (!persist && grepl("^reached .* time limit$", errors[[done]])) {
       errors[done:count] <- TOO_SLOW
       done <- count
     }

@@ -49,6 +49,7 @@ def key_of(pair: Pair, folder: Path, root: Path) -> Key:
         f"{relative(file)}:{function}" if file.endswith(".py") else pair.port,
         digest(options, pair.r_call),
         digest(pair.data and relative(pair.data), *columns, list(map(relative, pair.cases))),
+        digest(sorted(pair.only), sorted(pair.skip), pair.call, sorted(pair.port_options)),
     )
 
 
@@ -168,9 +169,7 @@ class Scope:
         self._pinned = {name: RValue.of_option(value) for name, value in options.items()}
         self._binding, self._set_aside = binding, tags_set_aside()
         self._own_values = {
-            (name, value if value.scalar else None)
-            for case in own
-            for name, value in case.arguments.items()
+            (name, value if value.scalar else None) for case in own for name, value in case.arguments.items()
         }
 
     def _may_have(self, case: Case, name: str, value: RValue) -> bool:
