@@ -21,6 +21,9 @@ starting_seed <- local({
   }
 })
 
+# R looks at its time limit only now and then, so one that a call has used up would strike in the code after it.
+lift_limit <- function(...) .Internal(setTimeLimit(Inf, Inf, TRUE))
+
 # Calls `fn` on each of `batch` until `seconds` have passed, and returns what each call did, by its place.
 # Conditions are caught once for the lot, which is what makes a batch fast.
 # A call that runs past `limit` seconds gets the error TOO_SLOW; unless `persist`, so do all after it.
@@ -53,14 +56,15 @@ call_each <- function(fn, batch, seconds = Inf, limit = Inf, persist = TRUE, bef
           if (limit < Inf) .Internal(setTimeLimit(limit, limit + min(8 * limit, 10), TRUE))
           arguments <- if (has_tables) with_fresh_tables(batch[[done]]) else batch[[done]]
           values[done] <- list(do.call(fn, arguments, envir = workspace))
+          if (limit < Inf) lift_limit()
           random[[done]] <- !identical(workspace$.Random.seed, seed)
           if (.Internal(Sys.time()) > deadline) count <- done
         },
-        warning = note_warning
+        warning = note_warning,
+        error = lift_limit
       ),
       error = note_error
     )
-    if (limit < Inf) .Internal(setTimeLimit(Inf, Inf, TRUE))
     if (!persist && grepl("^reached .* time limit$", errors[[done]])) {
       errors[done:count] <- TOO_SLOW
       done <- count
