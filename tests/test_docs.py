@@ -20,8 +20,8 @@ from rparity.catalogue.metrics import TEXTBOOK_METRICS
 from rparity.commands.verify.settings import Pair
 from rparity.core.traits import TAGS
 from rparity.oracles import near_misses
+from rparity.oracles.changes import Trap
 from rparity.oracles.effort import EFFORTS
-from rparity.oracles.near_misses import Trap
 from rparity_fixtures import read_fixtures
 from rparity_fixtures.files import FORMAT_VERSION
 
