@@ -121,6 +121,12 @@ def test_of_recordings_of_other_data_that_of_the_same_port_is_chosen(tmp_path):
     assert record(tmp_path, key(data="x")) == saved.find(KEY, tmp_path)
 
 
+@pytest.mark.parametrize("scope", ["", "clean"])
+def test_a_recording_that_was_narrowed_in_another_way_comes_last(tmp_path, scope):
+    record(tmp_path, key(scope="zeros"))
+    assert record(tmp_path, key(port="x", scope=scope)) == saved.find(key(scope="clean"), tmp_path)
+
+
 def test_a_file_is_not_chosen_by_its_name_alone(tmp_path):
     record(tmp_path, key(against="g.R:g"), name=key(port="a").file_name)
     record(tmp_path, version=1, name=key(port="b").file_name)
