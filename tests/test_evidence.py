@@ -230,6 +230,31 @@ def test_made_up_options_and_near_misses_do_no_harm(rparity, deed):
     assert "paste0" in deed or "no options were made up" in ran.text
 
 
+@pytest.mark.parametrize(
+    "deed",
+    [
+        'write.csv(obs, "precious")',
+        'try(unlink("precious"), silent = TRUE)',
+        'get(paste0("save", "RDS"))(obs, "precious")',
+        'to <- file("precious"); writeLines("a", to); close(to)',
+        'if (length(obs) > 50) cat(1, file = "precious", append = TRUE)',
+        pytest.param('data.table::fwrite(list(obs), "precious")', marks=pytest.mark.needs("R:data.table")),
+    ],
+)
+def test_a_function_that_would_change_a_file_is_stopped(rparity, deed):
+    write(f"f <- function(obs, sim) {{ {SAME}; {deed}; mean(abs(obs - sim)) }}", MAE)
+    Path("precious").write_text("mine")
+    ran = rparity("verify port.py:f --against legacy.R:f --live")
+    assert (ran.status, Path("precious").read_text()) == (2, "mine")
+    assert "would change precious" in ran.text or "would call fwrite()" in ran.text
+
+
+def test_a_function_may_use_a_temporary_file(rparity):
+    scratch = "path <- tempfile(); saveRDS(obs, path); obs <- readRDS(path); unlink(path)"
+    write(f"f <- function(obs, sim) {{ {SAME}; {scratch}; mean(abs(obs - sim)) }}", MAE)
+    assert verify(rparity, "--live")[0] == 0
+
+
 def test_a_near_miss_that_hangs_is_dropped(rparity):
     write(
         f"f <- function(obs, sim) {{ {SAME}; i <- 0; while (i < 3) i <- i + 1; i * mean(abs(obs - sim)) }}",

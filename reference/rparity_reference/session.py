@@ -148,6 +148,11 @@ class RSession:
         while self.script and self.script.has_missed_a_name():
             self._load(self.script)
             answer = self._exchange(doing, request, seconds)
+        if deeds := self.seen.get("refused"):
+            raise CouldNotCheck(
+                f"Calling {self._function} would {min(deeds)}. Checking changes nothing, so it stopped. "
+                "Move that step out of the function, or write to a tempfile() with base R."
+            )
         return _value(doing, answer)
 
     def version(self, package: str) -> str | None:

@@ -17,7 +17,9 @@ harmlessly <- function(code) {
     for (name in names(originals)) rebind(name, originals[[name]], baseenv())
     mem.maxVSize(memory)
     options(depth)
+    watch$is_made_up <- FALSE
   })
+  watch$is_made_up <- TRUE
   reading <- function(open_file) {
     force(open_file)
     function(description = "", open = "", ...) {

@@ -1,22 +1,25 @@
-# Stops a script from changing anything outside R while it is loaded.
+# Stops a user's code from changing files, while its script is loaded and while its function is called.
 
-# The script may catch the error, so the loader looks at `refused` too.
+# The code may catch the error, so the loader and the session are told too.
 refuse <- function(deed) {
-  if (watch$loading && is_watched()) stop(watch$refused <- deed, call. = FALSE)
+  if (isTRUE(watch$in_profile) || !is_watched()) return()
+  if (isTRUE(watch$is_made_up)) stop(NOT_ALLOWED)
+  if (watch$loading) watch$refused <- deed else watch$news$refused <- deed
+  stop(deed, call. = FALSE)
 }
 
 refuse_writing <- function(paths) {
-  if (watch$loading && length(users_paths(paths))) refuse(paste("change", paths[[1]]))
+  if (length(users_paths(paths))) refuse(paste("change", paths[[1]]))
 }
 
 refuse_writing_to <- function(connection) {
-  if (watch$loading && inherits(connection, c("file", "gzfile", "bzfile", "xzfile")) && !isOpen(connection)) {
+  if (inherits(connection, c("file", "gzfile", "bzfile", "xzfile")) && !isOpen(connection)) {
     refuse_writing(summary(connection)$description)
   }
 }
 
-refuse_calling <- function(name, package = "base") {
-  prefix_with(name, bquote(.(refuse)(.(paste0("call ", name, "()")))), package)
+refuse_calling <- function(name, package = "base", when = TRUE) {
+  prefix_with(name, bquote(if (.(when)) .(refuse)(.(paste0("call ", name, "()")))), package)
 }
 
 start_guarding <- function() {
@@ -26,12 +29,14 @@ start_guarding <- function() {
     file.create = c(...), file.remove = c(...), unlink = x[file.exists(x)], file.rename = c(from, to), file.copy = to,
     file.append = file1, file.symlink = to, file.link = to, dir.create = path[!dir.exists(path)], Sys.chmod = paths
   )
-  for (name in names(paths)) prefix_with(name, bquote(if (.(watch)$loading) .(refuse_writing)(.(paths[[name]]))))
+  for (name in names(paths)) prefix_with(name, bquote(.(refuse_writing)(.(paths[[name]]))))
   prefix_with("set.seed", bquote(if (.(watch)$loading) .(note_draws)()))
   prefix_with("open.connection", bquote(if (grepl("^[wa]", open)) .(refuse_writing_to)(con)))
   for (name in c("writeLines", "writeBin")) prefix_with(name, bquote(.(refuse_writing_to)(con)))
-  for (name in c("cat", "dput", "saveRDS")) prefix_with(name, bquote(if (.(watch)$loading) .(refuse_writing_to)(file)))
-  for (name in c("system", "system2", "shell", "pipe", "fifo", "socketConnection")) refuse_calling(name)
+  for (name in c("cat", "dput", "saveRDS")) prefix_with(name, bquote(.(refuse_writing_to)(file)))
+  for (name in c("system", "system2", "shell", "pipe", "fifo", "socketConnection")) {
+    refuse_calling(name, when = bquote(.(watch)$loading)) # A function may need a program for its answer.
+  }
   for (name in c("install.packages", "update.packages", "remove.packages", "download.file", "unzip", "untar")) {
     refuse_calling(name, "utils")
   }

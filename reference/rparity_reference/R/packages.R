@@ -3,6 +3,7 @@
 watch_package <- function(package, folder) {
   setwd(folder)
   start_watching(package)
+  start_guarding()
   NULL
 }
 

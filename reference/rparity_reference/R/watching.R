@@ -109,7 +109,7 @@ watch_package_start <- function(name) {
     namespace <- unwatched(original(...))
     if (!is.null(before)) keep_settings_since(before)
     if (is_users && isNamespace(namespace)) note("packages", environmentName(namespace))
-    if (watch$loading) guard_package_writers()
+    guard_package_writers()
     invisible(namespace)
   })
 }
