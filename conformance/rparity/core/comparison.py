@@ -204,7 +204,7 @@ def _key_columns(table: RValue) -> list[int]:
         if column.type != "list" and not column.dim
     ]
     labelling = [place for place, column in vectors if not column.is_quantity]
-    whole = [place for place, column in vectors if column.is_quantity and not (column.values % 1 > 0).any()]
+    whole = [place for place, column in vectors if column.is_quantity and not column.has_fractions]
     candidates = [*labelling, *whole]
     for count in range(1, len(candidates) + 1):
         if len(set(_row_keys(table, candidates[:count]))) == row_count(table):

@@ -16,11 +16,6 @@ class Column(NamedTuple):
     name: str
     value: RValue
 
-    @property
-    def is_measured(self) -> bool:
-        """Whether it holds fractions, and so is no key, count or label."""
-        return self.value.is_quantity and bool((self.value.values[np.isfinite(self.value.values)] % 1).any())
-
 
 def columns_of(arguments: Arguments, shortest: int = 2) -> list[Column]:
     def walk(value: RValue, path: tuple[Any, ...], name: str) -> Iterator[Column]:

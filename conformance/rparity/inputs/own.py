@@ -108,7 +108,7 @@ def _with_factors(inputs: Arguments, names: Sequence[str]) -> Arguments:
 
 
 def _holds_labels(column: RValue) -> bool:
-    return column.type == "character" or (column.is_quantity and not (column.values % 1 > 0).any())
+    return column.type == "character" or (column.is_quantity and not column.has_fractions)
 
 
 def _as_argument(column: RValue) -> RValue:

@@ -71,7 +71,7 @@ def with_certain_shares(arguments: Arguments, columns: Sequence[Column]) -> Iter
                 labels.path: with_entries(labels.value, slice(4), [0, 1, 1, 0]),
                 scores.path: with_entries(scores.value, slice(4), [1, 0.99, 0, 0.01]),
             }
-            if scores.is_measured:
+            if scores.value.has_fractions:
                 yield Candidate(f"certainty-in-{scores.name}", replaced(arguments, changes), spare=True)
 
 
@@ -175,7 +175,7 @@ def with_other_labels(arguments: Arguments, columns: Sequence[Column]) -> Iterat
 
 def with_other_values(arguments: Arguments, columns: Sequence[Column], random: Random) -> Arguments:
     """Move measurements by a little or by a lot. Where there are none, shuffle one column."""
-    measured = [column for column in columns if column.is_measured]
+    measured = [column for column in columns if column.value.has_fractions]
     if not measured or random.random() < 0.15:
         column = random.choice(number_pair(columns) or columns)
         order = random.sample(range(len(column.value)), len(column.value))

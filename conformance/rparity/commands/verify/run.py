@@ -144,7 +144,8 @@ def _verify(pair: Pair, place: Place, port: Port, mode: Mode, sessions: Sessions
     results += [trial.judge(seen, diagnosis, pair.accept) for seen in trial.observe(forms)]
 
     # What they are worth as evidence, which a recording keeps.
-    grounds = _grounds(plan, results, [*plan.offer.cases, *all_forms])
+    offered = [case for case in plan.offer.cases if fits_container(case.arguments, container)]
+    grounds = _grounds(plan, results, [*offered, *all_forms])
     not_run = [f"{path_in_project(Path(file), place.root)}:{line}" for file, line in port.lines_not_run()]
     untested = [f"the calls captured in {name}" for name in plan.own.other_captures]
     if len(cases) < len(plan.cases):
