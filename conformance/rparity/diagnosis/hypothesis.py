@@ -52,6 +52,7 @@ class Judge:
         self.predictor = predictor
         self.work = 0
         self._known: dict[tuple[Case, frozenset[Choice]], Outcome | None] = {}
+        self._fitting: dict[tuple[Observation, frozenset[Choice]], bool] = {}
 
     def same(self, first: Outcome | None, second: Outcome | None) -> bool:
         return first is not None and second is not None and agree(first, second)
@@ -95,6 +96,12 @@ class Judge:
         return whole
 
     def fits(self, seen: Observation, hypothesis: Hypothesis) -> bool:
+        key = seen, frozenset(hypothesis.values())
+        if key not in self._fitting:
+            self._fitting[key] = self._fits(seen, hypothesis)
+        return self._fitting[key]
+
+    def _fits(self, seen: Observation, hypothesis: Hypothesis) -> bool:
         if (predicted := self.prediction(seen, hypothesis)) is None:
             return False
         if self.same(predicted, seen.got):
