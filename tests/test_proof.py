@@ -195,3 +195,8 @@ def test_tied_definitions_are_shown_and_an_accepted_one_is_named():
     assert {cause.id, *cause.ties} >= {"pinball-0.5-for-mae", "pinball-0.5-for-mdae"}
     [other] = definition_causes(halves, cause.ties[:1])
     assert other.id == cause.ties[0]
+
+
+def test_a_port_that_always_gives_0_truncates_nothing():
+    assert not found(numbered((math.pi / number, 0) for number in range(4, 24)))
+    assert found(numbered((math.pi * k, int(math.pi * k)) for k in range(4, 24))) == {"truncated-to-0"}

@@ -222,6 +222,8 @@ class Search:
             passed = [seen.got for seen in self._seen if self._judge.fits(seen, hypothesis)]
             return min(_variety(passed), _variety([seen.expected for seen in support])) >= _FEWEST_VALUES
         if change.field == "digits" and change.setting["way"] != "reference":
+            if len({number for seen in support for number in output.finite(seen.got)}) < 2:
+                return False  # A port that returns a constant rounds nothing.
             # A number that has these digits already is cut lower only by a slip in its last bit.
             before = (self._judge.prediction(seen, reduced(hypothesis, change)) for seen in support)
             numbers = (number for outcome in before if outcome for number in output.finite(outcome))
