@@ -18,6 +18,7 @@ Judgement = Literal["right", "wrong", "neither"]
 Inputs = Mapping[str, Any]
 
 CHECKED = 300  # A claim is held against this many inputs.
+BLOWN_UP = 1e15  # Only a divisor that has cancelled to rounding noise gives this on ordinary inputs.
 
 # What each general cause says of the port's result, given R's result x and the number n in the cause's id.
 FORMULAS: dict[str, Callable[[Any, float], Any]] = {
@@ -61,6 +62,16 @@ def _transformed(outcome: Outcome, formulas: Sequence[Formula]) -> Answer:
         with np.errstate(all="ignore"):
             numbers[places] = FORMULAS[name](numbers[places], number)
     return list(numbers)
+
+
+def bears_out(got: Answer, claimed: Answer) -> bool:
+    """Two numbers that have both blown up have no digits to compare."""
+    if got is None or claimed is None or len(got) != len(claimed):
+        return same(got, claimed)
+    return all(
+        same([x], [y]) or all(not isinstance(z, str) and BLOWN_UP < abs(z) < np.inf for z in (x, y))
+        for x, y in zip(got, claimed, strict=True)
+    )
 
 
 def _swapped(inputs: Inputs) -> Inputs:
@@ -119,7 +130,7 @@ class Judge:
             return "wrong"
         if claimed := [edit for cause in causes for edit in edits.get(cause.id, ())]:
             answers = zip(self._ordinary, self._ask_r(self._ordinary, claimed), strict=True)
-            if not all(same(call(port, inputs), answer_of(outcome)) for inputs, outcome in answers):
+            if not all(bears_out(call(port, inputs), answer_of(outcome)) for inputs, outcome in answers):
                 return "wrong"
         lines = {int(cause.place.rpartition(":")[2]) for cause in causes if cause.place}
         return "right" if general or lines & fault.r_lines else "neither"
