@@ -92,3 +92,31 @@ def test_a_fault_that_needs_a_case_of_its_own_kind_is_named(tmp_path, name, old,
     [report] = subject.verify([subject.source.replace(old, new)], live=True)
     [found] = report.causes
     assert found.id.startswith(cause)
+
+
+@pytest.mark.needs("R")
+@pytest.mark.parametrize(
+    ("name", "old", "new", "cause", "line"),
+    [
+        ("rank_distance", ".any() or ", ".any() and ", "missing-accepted", 2),
+        ("trimmed_error", "e = e**2", "pass", "option-ignored:", 4),
+        ("direction_hits", "~np.isnan(a) & ", "", "missing-not-tested:", 5),
+        ("rank_auc", " & ~np.isnan(score)", "", "missing-not-ranked:", 5),
+        ("rain_scores", "alarms / (hits", "alarms * (hits", "product-for-quotient:", 10),
+    ],
+)
+def test_a_cause_names_the_line_to_look_at(tmp_path, name, old, new, cause, line):
+    from fault_rates import Subject
+
+    subject = Subject(name, tmp_path)
+    [report] = subject.verify([subject.source.replace(old, new)], live=True)
+    assert [found.place for found in report.causes if found.id.startswith(cause)] == [f"{name}.R:{line}"]
+
+
+def test_the_judge_passes_over_only_numbers_that_have_both_blown_up():
+    from judging import bears_out
+
+    assert bears_out([-2.6e16, 1.0], [2e16, 1.0])
+    assert not bears_out([-2.6e16, 1.0], [2e16, 1.1])
+    assert not bears_out([2e16], [3.0])
+    assert not bears_out([2e16], [float("inf")])

@@ -114,8 +114,10 @@ class Diagnosis:
         if self._is_accepted(general):  # This spares the search for lines.
             yield general
         for pattern in [] if general else patterns:
-            if seen.has_error or self._is_accepted(pattern) or self._located.leaves_out(*pattern):
+            if self._is_accepted(pattern):
                 yield pattern
+            elif seen.has_error or self._located.leaves_out(*pattern):
+                yield [self._located.with_check(*pattern)]
         lines = self._located.causes_of(seen)
         says_more = explanation.has_transform and self._located.is_proved
         if lines and (says_more or self._located.comes_first):

@@ -15,6 +15,7 @@ from rparity_fixtures import Outcome
 _WITNESSES = 6
 _MOST_PAIRS = 4000
 _MOST_PROVED = 12  # Candidates that are tried on every case.
+_FIRST_SIEVE = 3  # Agreements that every candidate is tried on, when there are too many.
 _MOST_CASES = 1500
 _FEWEST_RECALLED = 2
 _SMALL = 1000  # Values. A near miss can make a loop quadratic, so the many are tried on small cases only.
@@ -62,7 +63,12 @@ def contradicts(seen: Observation, predicted: Outcome | None) -> bool:
 
 def _cause(miss: NearMiss, ties: Sequence[NearMiss] = ()) -> Cause:
     sentence = f"{miss.place}: the port {miss.does}."
-    return Cause(miss.id, sentence, miss.fix, ties=tuple(other.id for other in ties), place=miss.place.where)
+    place = miss.place
+    branches = [other for other in ties if other.id.startswith(("branch-dropped:", "branch-always:"))]
+    if miss.id.startswith("option-ignored:") and branches:  # Its use says more than its declaration.
+        place = branches[0].place
+        sentence += f" See {place}: the port {branches[0].does}."
+    return Cause(miss.id, sentence, miss.fix, ties=tuple(other.id for other in ties), place=place.where)
 
 
 class _Search:
@@ -103,6 +109,10 @@ class _Search:
     def proved(self, some: Sequence[Combination]) -> dict[Combination, frozenset[Observation]]:
         """Return those that no case contradicts and that are known on every case, with what each explains."""
         small = [seen for seen in self.seen if seen.case.size < _SMALL]
+        if len(some) > 10 * _MOST_PROVED:  # Any broken code predicts a NaN, but spoils the agreements too.
+            agreed = [seen for seen in small if seen.agrees and seen.expected.has_value][:_FIRST_SIEVE]
+            sieved = zip(some, self.predictions(some, agreed), strict=False)
+            some = [item for item, got in sieved if not any(map(contradicts, agreed, got))]
         for sample in (small[:: max(len(small) // 25, 1)], self.seen):  # Most fail on a few cases already.
             some = some[:_MOST_PROVED] if sample is self.seen else some[: 10 * _MOST_PROVED]
             outcomes = dict(zip(some, self.predictions(some, sample), strict=False))
@@ -123,7 +133,7 @@ class _Search:
         return [(miss,) for miss in self._near_misses.candidates() if not isinstance(miss, Slip)]
 
     def pairs(self, fixers: Sequence[Combination], witnesses: Sequence[Observation]) -> Iterator[Combination]:
-        """Yield pairs of which one mends some cases, or else of which both matter on the first witness."""
+        """Yield pairs of which one mends some cases, then those of which both matter on the first witness."""
         singles = self._combinable()
         yield from ((*fixer, *other) for fixer in fixers[:4] for other in singles if other != fixer)
         first = witnesses[0]
@@ -134,6 +144,9 @@ class _Search:
             if got and got.error is None and not agree(first.expected, got)
         ]
         yield from combinations(moving, 2)
+        # A port may treat gaps otherwise than R in a way that shows only once another fault lets them in.
+        hidden = [single for single in singles if single[0].overrides]
+        yield from ((*one, *other) for other in hidden for one in singles if one != other)
 
     def best(self) -> list[Combination]:
         """Return the combination that explains most, and after it any that tie with it."""
@@ -193,6 +206,28 @@ def find_lines(near_misses: NearMisses, observations: Sequence[Observation], is_
         near_misses.keep(other)
     named = {part: tuple(causes[miss] for miss in part) for part in parts}
     return Lines(by_case, any(miss.overrides for miss in best), named)
+
+
+def find_check(near_misses: NearMisses, refused: Sequence[Observation]) -> NearMiss | None:
+    """Return the check in the user's file without which R would give none of these errors."""
+    refused = [seen for seen in refused if seen.case.size < _SMALL]
+    checks: list[Combination] = [
+        (miss,)
+        for miss in near_misses.candidates()
+        if miss.place.file and miss.id.startswith(("check-dropped:", "branch-dropped:"))
+    ]
+    for sample in (refused[:1], refused):
+        outcomes = near_misses.predict(checks, [seen.case for seen in sample])
+        checks = [
+            check
+            for check, gots in zip(checks, outcomes, strict=True)
+            if gots
+            and all(got and got.error != seen.expected.error for seen, got in zip(sample, gots, strict=True))
+        ]
+    if not checks:
+        return None
+    near_misses.keep(checks[-1])  # The parts of a check come after the whole.
+    return checks[-1][0]
 
 
 def _rival(other: Combination, best: Combination, miss: NearMiss) -> NearMiss | None:

@@ -5,7 +5,8 @@ from functools import cache, cached_property
 
 from rparity.core.result import Cause
 from rparity.diagnosis.hypothesis import Observation
-from rparity.diagnosis.lines import Lines, find_lines
+from rparity.diagnosis.lines import Lines, find_check, find_lines
+from rparity.diagnosis.patterns import REFERENCE_REFUSES
 from rparity.oracles.oracle import Oracle
 
 
@@ -23,6 +24,7 @@ class Located:
         self._is_live = oracle is not None and oracle.takes_new_input
         self._hashes = {seen.case.hash for seen in observations}
         self.leaves_out = cache(self._leaves_out)
+        self.with_check = cache(self._with_check)
 
     @cached_property
     def _lines(self) -> Lines:
@@ -45,6 +47,16 @@ class Located:
         """Near misses do where they are the truer account, or explain cases that nothing else does."""
         explained = (seen for seen in self._observations if seen.case.hash in self._lines.by_case)
         return self._lines.overrides or (self.is_proved and not all(map(self._general, explained)))
+
+    def _with_check(self, pattern: Cause) -> Cause:
+        """A pattern of inputs that only R refuses gains the check that refuses them."""
+        if not self._near_misses or pattern.id not in REFERENCE_REFUSES:
+            return pattern
+        wrong = (seen for seen in self._observations if not seen.agrees)
+        refused = [seen for seen in wrong if pattern in self._general(seen)[:1]]
+        if not (check := find_check(self._near_misses, refused)):
+            return pattern
+        return pattern._replace(sentence=f"{pattern.sentence} See {check.place}.", place=check.place.where)
 
     def _leaves_out(self, pattern: Cause) -> bool:
         """Tell whether the lines miss some of a pattern's cases, and so fit the others only by chance."""

@@ -56,6 +56,8 @@ def _other_calls(node: Node) -> Iterator[Change]:
         for other in (other for other in COMPARISONS if other != node.word):
             does = f"has {other} in place of {node.word}"
             yield _slip("other-comparison", node, f".arg1 {other} .arg2", None, does, f"Use {node.word}.")
+    if node.calls("/"):  # R's product of two counts can overflow, where the port's does not.
+        yield _slip("product-for-quotient", node, "1 * .arg1 * .arg2", None, "has * in place of /", "Use /.")
     if len(operands) >= 2 and not node.calls(*_OPERATORS, "["):
         edit = node.edit("function", "function(.f, .first, .second, ...) .f(.second, .first, ...)")
         does = f"gives {node.word} its first two arguments the other way round"
