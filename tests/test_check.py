@@ -87,7 +87,7 @@ def test_a_wrong_port_fails(rparity, monkeypatch):
     ran = rparity("check Metrics")
     assert ran.status == 1
     assert "Metrics::mape/two-points: expected 0.225" in ran.text
-    assert "got 0.2250000000225" in ran.text
+    assert "got 0.225000000023" in ran.text
 
 
 def test_a_port_that_does_not_warn_where_r_does_fails(rparity, monkeypatch):

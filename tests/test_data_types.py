@@ -15,7 +15,7 @@ from pyarrow import parquet
 from rparity.inputs.tables.table import read_table
 from rparity_fixtures import CouldNotCheck, RValue
 from rparity_fixtures.classes import dates, factor, series, text, times
-from rparity_reference.session import find_r_home
+from rparity_reference.installation import find_r_home
 
 pytestmark = pytest.mark.usefixtures("project")
 

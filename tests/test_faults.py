@@ -1,6 +1,7 @@
 """Whole processes under interruption, and R in a hostile folder."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -30,8 +31,9 @@ def finish(process):
 
 
 def without_progress(process):
+    """Return the status and the JSON report, less the time of the run."""
     status, output = finish(process)
-    return status, output.splitlines()[-1]
+    return status, re.sub(r'"date": "[^"]+"', "", output.splitlines()[-1])
 
 
 def pid_in(name):

@@ -178,8 +178,8 @@ def test_fuzzing_keeps_what_it_finds_as_a_fixture(rparity, without_r):
     assert rparity(f"{command} --live").status == 0
     assert rparity(f"{command} --live --fuzz 300").status == 1
     kept = read_fixtures(Path("parity/fixtures/legacy.R--err.json"))
-    assert {len(fixture.inputs["actual"]) for fixture in kept} == {10}
-    assert any(set(fixture.inputs["actual"].values) == {1} for fixture in kept)
+    assert {len(fixture.inputs["obs"]) for fixture in kept} == {10}
+    assert any(set(fixture.inputs["obs"].values) == {1} for fixture in kept)
     without_r()
     assert (rparity(command).status, rparity(ERR).status) == (1, 0)
 
@@ -195,7 +195,6 @@ def write(files):
     [
         ("cbind(lo = 1, hi = 2)", lambda named: named),
         ("rbind(lo = 1, hi = 2)", pd.Series),
-        ('data.frame(v = 1:2, row.names = c("lo", "hi"))', lambda named: pd.DataFrame({"v": named})),
         ("list(s = c(lo = 1, hi = 2), q = c(a = 3))", lambda named: {"s": pd.Series(named), "q": [3]}),
     ],
 )
@@ -204,6 +203,21 @@ def test_labels_count_at_any_depth(result, shaped):
     settings = {"only": "clean", "accept": {"one-answer": "only the labels matter"}}
     assert api.verify(lambda x: shaped({"hi": 2, "lo": 1}), "m.R:f", live=True, **settings).passed
     assert not api.verify(lambda x: shaped({"hi": 1, "lo": 2}), "m.R:f", **settings).passed
+
+
+def test_a_frames_rows_count_by_name_and_in_order():
+    write({"m.R": 'f <- function(x) data.frame(v = 1:2, row.names = c("lo", "hi"))'})
+
+    def passes(rows, *accepted):
+        accept = dict.fromkeys(("one-answer", *accepted), "only the labels matter")
+        return api.verify(
+            lambda x: pd.DataFrame({"v": rows}), "m.R:f", live=True, only="clean", accept=accept
+        ).passed
+
+    assert passes({"lo": 1, "hi": 2})
+    assert not passes({"hi": 2, "lo": 1})
+    assert passes({"hi": 2, "lo": 1}, "rows-reordered")
+    assert not passes({"hi": 1, "lo": 2}, "rows-reordered")
 
 
 def test_an_option_that_dots_swallow_is_refused_and_unused_ones_are_named(rparity):

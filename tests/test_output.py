@@ -140,13 +140,20 @@ def test_a_fault_in_rparity_leaves_no_earlier_pass(earlier_pass, monkeypatch, st
     assert earlier_pass.read_text().startswith("COULD NOT CHECK")
 
 
+def heed_signals():
+    """A test run that was started in the background, or under nohup, would pass on its deafness."""
+    for ignored in (signal.SIGHUP, signal.SIGINT):
+        signal.signal(ignored, signal.SIG_DFL)
+
+
 def start_waiting(*prefix):
     Path("port.py").write_text(
         "import os, time\nopen('started', 'w')\nwhile not os.path.exists('go'): time.sleep(0.02)\n"
         "from errmetrics.r.metrics import mae"
     )
     command = "-m rparity verify port.py:mae --against Metrics::mae --output report"
-    process = subprocess.Popen([*prefix, sys.executable, *command.split()], stdout=subprocess.DEVNULL)
+    arguments = [*prefix, sys.executable, *command.split()]
+    process = subprocess.Popen(arguments, stdout=subprocess.DEVNULL, preexec_fn=heed_signals)
     wait_until(Path("started").exists)
     return process
 
