@@ -11,7 +11,7 @@ import pytest
 
 import errmetrics
 from errmetrics import formulas, order
-from errmetrics.r import base, dtwbi, metrics
+from errmetrics.r import arithmetic, base, dtwbi, metrics
 from errmetrics.r.convention import Convention
 from errmetrics.r.formulas import regression, rounding
 from errmetrics.r.model import Model, Unmodelled
@@ -64,6 +64,7 @@ TIES = [0.15, 0.25, 0.45, -0.25]
         (FORMULAS["precision"], {}, ([1, 2, 0, 1], [1, 1, 0, 0]), {}, 0.5),
         (FORMULAS["fbeta_score"], {}, ([1, 1, 1, 0], [1, 0, 0, 0]), {}, 0.5),
         (FORMULAS["apk"], {"lengths": "index", "empty": "allow"}, ([1], []), {"k": 2}, 0),
+        (FORMULAS["apk"], {"lengths": "index"}, ([1, 2, 3], [1, 2, 9]), {"k": 2}, 2 / 3),
         (FORMULAS["ScoreQuadraticWeightedKappa"], {}, ([1, 2], [1, 2]), {}, 1),
         (FORMULAS["ScoreQuadraticWeightedKappa"], {}, ([1, 2.5], [1, 3]), {}, ValueError),
         (FORMULAS["mean"], {"plain_sums": True}, ([1, 2, 6],), {}, 3),
@@ -153,6 +154,12 @@ def test_a_textbook_value(metric, actual, predicted, options, expected):
 def test_a_constant_has_no_correlation_though_its_mean_is_rounded(vectors):
     with pytest.warns(errmetrics.UndefinedMetricWarning, match="variance of actual or predicted is 0"):
         assert math.isnan(errmetrics.r2_correlation(*vectors))
+
+
+@pytest.mark.parametrize("mean", [arithmetic.mean, arithmetic.close_mean])
+@pytest.mark.parametrize("value", [0.1, 0.7, 1 / 3])
+def test_a_second_pass_makes_the_mean_of_a_long_constant_exact(mean, value):
+    assert mean(np.full(100_003, value)) == value
 
 
 @pytest.mark.parametrize("slope", [1, -1])
