@@ -198,14 +198,12 @@ def _row_keys(table: RValue, columns: Sequence[int]) -> list[str]:
 
 def _key_columns(table: RValue) -> list[int]:
     """Return the fewest columns that tell the rows apart: labels and dates first, then whole numbers."""
-    vectors = [
-        (place, column)
+    usable = [
+        place
         for place, column in enumerate(table.values)
-        if column.type != "list" and not column.dim
+        if column.type != "list" and not column.dim and not column.has_fractions
     ]
-    labelling = [place for place, column in vectors if not column.is_quantity]
-    whole = [place for place, column in vectors if column.is_quantity and not column.has_fractions]
-    candidates = [*labelling, *whole]
+    candidates = sorted(usable, key=lambda place: table.values[place].is_quantity)
     for count in range(1, len(candidates) + 1):
         if len(set(_row_keys(table, candidates[:count]))) == row_count(table):
             return sorted(candidates[:count])
