@@ -1,6 +1,6 @@
 """An R function that is not built in, asked live. What it answered is saved for runs without R."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -47,6 +47,7 @@ class Setting:
     files: Mapping[str, bool]  # The files that cases come from, and whether each is private.
     is_configured: bool
     port_needs: Callable[[Signature], Sequence[str]]  # The parameters that the port cannot do without.
+    accepted: Collection[str] = ()  # The ids that the pair accepts.
 
 
 def _earlier_claim(key: Key, root: Path) -> Claim | None:
