@@ -1,5 +1,6 @@
 """The command line: parse it, run one command, and turn every ending into an exit status."""
 
+import gc
 import os
 import signal
 import sys
@@ -13,6 +14,7 @@ from rparity.commands.output import COULD_NOT_CHECK, Output, print_lines, reason
 _GIVE_REPORTS = {"check": handlers.check, "verify": handlers.verify, "diff": handlers.diff}
 _GIVE_A_PAGE = {"explain": handlers.explain, "identify": handlers.identify, "compare": handlers.compare}
 _GIVE_LINES = {"capture": handlers.capture, "record": handlers.record, "atlas": handlers.atlas}
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # Cases and results live to the end, so few searches find garbage.
 
 
 def _dispatch(given: Namespace) -> int:
@@ -54,4 +56,7 @@ def main() -> None:
     # A report that the shell sends to a file must be the UTF-8 that it says it is, on Windows too.
     encoding = None if sys.stdout.isatty() else "utf-8"
     sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")  # type: ignore[union-attr]
-    sys.exit(run(sys.argv[1:]))
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    status = run(sys.argv[1:])
+    gc.freeze()  # Python would otherwise search all that is left for cycles as it exits.
+    sys.exit(status)

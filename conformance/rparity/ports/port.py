@@ -64,7 +64,9 @@ class Port:
         self._description: Description | None = None
         self._has_restarted = False
         self._last_seconds = 0.0
-        self._hosts, self._module = hosts, f"{self._folder.resolve()} {self.name.rpartition(':')[0]}"
+        # A function that is sent brings its own copy of its modules, which it can share with no other.
+        source = port.rpartition(":")[0] if isinstance(port, str) else self._port
+        self._hosts, self._module = hosts, (self._folder.resolve(), source)
         self._child = self._start(hosts.take(self._module) if hosts else new_host())
 
     def __enter__(self) -> Self:
