@@ -18,6 +18,9 @@ pytestmark = pytest.mark.usefixtures("project")
 SITES = "site,obs,sim\nNorth,10.5,12.1\nSouth,20.2,25.7\nEast,NA,9.4\nWest,14.9,13.3\n"
 MONTHS = "day,obs,sim\n2024-01-01,10,12\n2024-02-01,20,25\n"
 PARTS = "site,obs,sim\nn,10.5,12.1\nn,20.2,25.7\nn sum,30.7,37.8\ns,1.5,9.4\ns,14.9,13.3\ns sum,16.4,22.7\n"
+PLOTS = "plot,obs,sim\nP1,10,12\nP2,21,25\nP3,13,19\nP4,18,14\n"
+MIXED = "site,obs,sim\nn,10.5,12.1\ns,1.5,9.4\nn,20.2,25.7\ns,14.9,13.3\n"
+LONG = "site,obs,sim\n" + "".join(f"{'ns'[row % 2]},{row},{row + 1}\n" for row in range(300))
 PLAIN = "obs,sim\n10.5,12.1\n20.2,25.7\n3.3,9.4\n14.9,13.3\n7.7,1.2\n"
 
 
@@ -61,6 +64,17 @@ def test_a_total_does_not_turn_dates_into_text():
         (PARTS, "6 (s sum"),
         (PARTS + "all,47.1,60.5\n", ""),
         (PLAIN.replace("sim\n", "sim\n56.65,61.75\n0.05,0.05\n"), "1 (56.65"),
+        pytest.param(PLOTS + "Mean,16,18\n", "5 (Mean", id="means as whole numbers"),
+        pytest.param(PLOTS + "Median,15.5,16.5\n", "5 (Median", id="medians"),
+        pytest.param(PLOTS + "Max,21,25\nSD,4.93,5.8\n", "5 (Max", id="other statistics"),
+        pytest.param(SITES + "Total,48,60\n", "5 (Total", id="nearly the sums"),
+        pytest.param(PLOTS + "Total,60,70\n", "5 (Total", id="sums rounded to tens"),
+        pytest.param(PLOTS + "Total,250,310\n", "5 (Total", id="sums of rows since deleted"),
+        pytest.param(MIXED + "All n,30.7,37.8\nAll s,16.4,22.7\n", "6 (All s", id="a sum for each group"),
+        pytest.param(MIXED + "Mean n,15.35,18.9\nMean s,8.2,11.35\n", "6 (Mean s", id="a mean for each"),
+        pytest.param(MIXED + "n,15.35,18.9\ns,8.2,11.35\n", "6 (s", id="under the groups' own labels"),
+        pytest.param(LONG + "n,22350,22500\ns,22500,22650\n", "302 (s", id="of groups that begin far above"),
+        pytest.param(PARTS.replace("n sum", "Sum").replace("s sum", "Sum"), "6 (Sum", id="under one label"),
     ],
 )
 def test_a_row_that_may_be_a_total_is_refused_by_its_place(content, row):
@@ -82,6 +96,9 @@ def test_a_row_that_may_be_a_total_is_refused_by_its_place(content, row):
         "a,2.5,7.25 b,2.5,7.25 c,2.5,7.25",
         "a,1,2 b,2,3 c,3,5 d,5,8 e,8,13 f,13,21",
         "Shell,10.5,12.1 BP,20.2,25.7 Total,3.3,9.4",
+        "P1,10,12 P2,21,25 P3,13,19 P4,18,14 Control,12,23",
+        "n,10.5,12.1 n,20.2,25.7 s,1.5,9.4 s,14.9,13.3 e,7.7,1.2",
+        "Chile,19.6,19.1 Peru,34.4,33.9 Cuba,11.2,11.4 China,1410.7,1402.1",
     ],
 )
 def test_ordinary_rows_are_all_kept(rows):

@@ -169,6 +169,34 @@ def test_row_numbers_are_left_out_and_row_names_kept():
     assert whole("data.csv", '"obs"\n"Oslo" 5\n"Rome" 7\n')["X"] == text(["Oslo", "Rome"])
 
 
+def test_only_an_index_of_row_numbers_is_left_out_of_parquet():
+    pd.DataFrame({"obs": [5, 7, 9]}, index=[3, 8, 4]).to_parquet("numbered.parquet")
+    pd.DataFrame({"obs": [5, 7]}, index=["Oslo", "Rome"]).to_parquet("named.parquet")
+    assert list(whole("numbered.parquet")) == ["obs"]
+    assert whole("named.parquet")["__index_level_0__"] == text(["Oslo", "Rome"])
+
+
+ROW_NAMES = """
+d <- data.frame(obs = c(5, 6, 7), site = c("a", "b", "a"))
+saveRDS(d, "numbered.rds")
+saveRDS(d[c(3, 1), ], "filtered.rds")
+saveRDS(`rownames<-`(d, c("Oslo", "Rome", "Bern")), "named.rds")
+"""
+
+
+@pytest.mark.needs("R")
+def test_a_whole_data_frame_keeps_its_row_names():
+    def row_names(name, group="", **options):
+        return read_table(Path(name), [], whole=True, **options).as_frame(group).attributes["row.names"]
+
+    Path("write.R").write_text(ROW_NAMES)
+    subprocess.run([Path(find_r_home(), "bin", "Rscript"), "write.R"], check=True)
+    assert row_names("named.rds") == text(["Oslo", "Rome", "Bern"])
+    assert row_names("named.rds", "a", by="site") == text(["Oslo", "Bern"])
+    assert row_names("filtered.rds") == RValue.of([3, 1], "integer")
+    assert row_names("numbered.rds") == RValue.of([None, -3], "integer")
+
+
 FRAME = """
 d <- data.frame(
   site = factor(c("a", NA, "z"), c("z", "a", "unused")), day = as.Date("2024-01-02") + c(0, NA, 1),

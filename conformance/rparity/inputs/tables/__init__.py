@@ -1,1 +1,1 @@
-"""Read a user's numbers from CSV, TSV, Excel or Parquet."""
+"""Read a user's table from text, a workbook, Parquet, Feather or one of R's own files."""

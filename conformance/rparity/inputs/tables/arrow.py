@@ -68,7 +68,7 @@ def _zone(name: str, zone: str) -> str:
     return f"Etc/GMT{-int(zone[:-3]):+}"
 
 
-def read_batches(batches: Iterable[dict[int, Any]], selection: Selection, decimal: str | None) -> Columns:
+def _read_batches(batches: Iterable[dict[int, Any]], selection: Selection, decimal: str | None) -> Columns:
     """Each batch has Arrow arrays by their places in the file."""
     titles, rows, groups = selection.titles, 0, []
     doubles = {place: bytearray() for place in selection.numeric}
@@ -97,30 +97,34 @@ def read_batches(batches: Iterable[dict[int, Any]], selection: Selection, decima
     return Columns(selection, read, groups, rows)
 
 
-def _select(names: list[str], request: Request) -> tuple[Selection, dict[int, str]]:
+def _is_row_numbers(field: Any) -> bool:
+    """An index without a name is how pandas stores them."""
+    return bool(field.name == "__index_level_0__" and pa.types.is_integer(field.type))
+
+
+def _select(schema: Any, request: Request) -> tuple[Selection, dict[int, str]]:
     """Return what was asked for, and the file's names of the columns to read: one at least, to count rows."""
-    if not names:
+    if not schema.names:
         raise CouldNotCheck("it is empty.")
-    # An index without a name is how pandas stores row numbers.
-    selection = select(["" if name == "__index_level_0__" else name for name in names], request)
-    return selection, {place: names[place] for place in selection.needed or [0]}
+    selection = select(["" if _is_row_numbers(field) else field.name for field in schema], request)
+    return selection, {place: schema.names[place] for place in selection.needed or [0]}
 
 
 def read_parquet(path: Path, request: Request) -> Columns:
     from pyarrow import parquet
 
     with parquet.ParquetFile(path, buffer_size=2**20, pre_buffer=False) as file:
-        selection, names = _select(file.schema_arrow.names, request)
+        selection, names = _select(file.schema_arrow, request)
         check_rows(file.metadata.num_rows)
         batches = file.iter_batches(2**18, columns=list(names.values()), use_threads=False)
         chosen = ({place: batch[name] for place, name in names.items()} for batch in batches)
-        return read_batches(chosen, selection, request.decimal)
+        return _read_batches(chosen, selection, request.decimal)
 
 
 def read_feather(path: Path, request: Request) -> Columns:
     with pa.OSFile(str(path)) as file:
-        selection, names = _select(pa.ipc.open_file(file).schema.names, request)
+        selection, names = _select(pa.ipc.open_file(file).schema, request)
         reader = pa.ipc.open_file(file, options=pa.ipc.IpcReadOptions(included_fields=list(names)))
         batches = map(reader.get_batch, range(reader.num_record_batches))
         chosen = ({place: batch[name] for place, name in names.items()} for batch in batches)
-        return read_batches(chosen, selection, request.decimal)
+        return _read_batches(chosen, selection, request.decimal)

@@ -11,3 +11,4 @@ class Columns(NamedTuple):
     values: dict[int, RValue]  # By their places in the file.
     labels: list[Any]  # The rows' groups, in batches. Any past `rows` belong to no observation.
     rows: int
+    row_names: RValue | None = None  # Those of an R data frame, unless they are just 1 to n.

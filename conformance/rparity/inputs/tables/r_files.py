@@ -173,17 +173,22 @@ def _as_arrow(value: RValue) -> Any:
     return numbers.cast({"logical": pa.bool_(), "integer": pa.int64()}.get(value.type, pa.float64()))
 
 
-def _row_count(frame: RObject) -> int:
-    names = dict(_members(frame.attributes))["row.names"].value
-    is_short = len(names) == 2 and np.ma.is_masked(names)  # R writes 1 to n as NA and -n.
-    return abs(int(names[1])) if is_short else len(names)
+def _rows(frame: RObject) -> tuple[int, RObject | None]:
+    """Return how many rows there are, and their names unless R wrote NA and -n, its short form of 1 to n."""
+    names = dict(_members(frame.attributes)).get("row.names")
+    if names is None:
+        return 0, None
+    if len(names.value) == 2 and np.ma.is_masked(names.value):
+        return abs(int(names.value[1])), None
+    return len(names.value), names
 
 
 def read_r_file(path: Path, request: Request) -> Columns:
     frame = _frame(_objects(path), request)
     names = _texts(frame, "names")
     selection = select(names, request)
-    if not (rows := _row_count(frame)):
+    rows, stored_names = _rows(frame)
+    if not rows:
         raise CouldNotCheck("it has no rows.")
     check_rows(rows)
     values = {place: _column(names[place], frame.value[place], rows) for place in selection.needed}
@@ -198,4 +203,5 @@ def read_r_file(path: Path, request: Request) -> Columns:
         else:
             written.add(name, _as_arrow(value).cast(pa.string()))
     values |= {selection.places[name]: RValue.of(column) for name, column in written.finish().items()}
-    return Columns(selection, {place: values[place] for place in selection.titles}, groups, rows)
+    row_names = _vector(stored_names) if stored_names and request.whole else None
+    return Columns(selection, {place: values[place] for place in selection.titles}, groups, rows, row_names)

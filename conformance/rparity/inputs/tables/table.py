@@ -20,8 +20,10 @@ from rparity.inputs.tables.header import Request
 from rparity.inputs.tables.limits import check_size
 from rparity.inputs.tables.rows import Skipped
 from rparity_fixtures import CouldNotCheck, RValue
+from rparity_fixtures.classes import frame
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_ROW_NAMES = -1  # Their place among the columns, so that they are split into groups too.
 
 
 class Table(NamedTuple):
@@ -29,6 +31,12 @@ class Table(NamedTuple):
     rows: int
     notes: list[str]  # Sentences for the output, such as how many rows were skipped.
     own_names: list[str]  # With `whole`, the file's columns in order; a group may have other spellings too.
+    row_names: dict[str, RValue]  # With `whole`, each group's, if the file has any.
+
+    def as_frame(self, group: str) -> RValue:
+        """Return a group of a table that was read `whole`, as R's data frame."""
+        table = frame({name: self.groups[group][name] for name in self.own_names})
+        return table.having({"row.names": self.row_names[group]}) if self.row_names else table
 
 
 def _read(path: Path, request: Request, notes: list[str]) -> Columns:
@@ -54,13 +62,16 @@ def _read(path: Path, request: Request, notes: list[str]) -> Columns:
 
 def _table(path: Path, request: Request) -> Table:
     notes: list[str] = []
-    selection, values, labels, rows = _read(path, request, notes)
+    selection, values, labels, rows, row_names = _read(path, request, notes)
+    if row_names is not None:
+        values[_ROW_NAMES] = row_names
     groups = split(values, labels, rows) if request.by else {"": values}
     named = {
         label: {name: columns[place] for name, place in selection.places.items()}
         for label, columns in groups.items()
     }
-    return Table(named, rows, notes, selection.own_names)
+    names_by_group = {label: group[_ROW_NAMES] for label, group in groups.items() if _ROW_NAMES in group}
+    return Table(named, rows, notes, selection.own_names, names_by_group)
 
 
 def read_table(

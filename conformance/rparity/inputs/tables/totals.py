@@ -1,84 +1,26 @@
-"""Know a row of totals or means by its numbers.
+"""Know a row of totals or means by its numbers, and by how its label differs from the others."""
 
-A row can equal the sums above it by chance, as 3 does below 1 and 2. So each match is weighed by the odds
-against chance: about how many other values its cells might have held. A new kind of label adds to them.
-"""
-
+import itertools
 import math
 import re
-from collections.abc import Mapping, Sequence
-from decimal import Decimal
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from rparity.core.notation import one_line
+from rparity.inputs.tables import odds
 from rparity.inputs.tables.dates import DATE_PATTERN
 from rparity.inputs.tables.header import Row, is_value
 from rparity.inputs.tables.numbers import MISSING
+from rparity.inputs.tables.odds import Covered
 from rparity_fixtures import CouldNotCheck
 
 _SUSPECT, _SURE = 1e3, 1e6  # The odds at which a row is refused, and at which it is skipped.
-_WORD_AMONG_VALUES, _NEW_LABEL = _SURE, 50  # What a label multiplies them by.
-_MEAN = 1 / 50  # An ordinary row is far more often near the mean than near the sum.
-_UNMATCHED = 1 / 100  # Some column is no total, though it may be a year or a ratio.
+_WORD_AMONG_VALUES, _BREAKS_PATTERN, _NEW_LABEL = _SURE, 5e3, 50  # What a label multiplies them by.
 _FOOTER_ROWS = 6
-_SAMPLE = 100
 _LONGEST_RUN = 100_000
-
-
-class _Above(NamedTuple):
-    """The values of one column that a total would cover."""
-
-    total: float
-    size: int
-    sample: list[float]  # The last ones.
-
-    @classmethod
-    def of(cls, values: Any) -> "_Above":
-        total, size = float(values.sum()), len(values)
-        if not math.isfinite(total):
-            finite = np.isfinite(values)
-            total, size = float(values.sum(where=finite)), int(finite.sum())
-        return cls(total, size, [value for value in values[-_SAMPLE:].tolist() if math.isfinite(value)])
-
-    def including(self, value: float) -> "_Above":
-        if not math.isfinite(value):
-            return self
-        return _Above(self.total + value, self.size + 1, [*self.sample, value])
-
-
-def _step(values: Sequence[float]) -> float:
-    """Return the unit of the last digit that any of them uses."""
-    exponents = [int(Decimal(repr(value)).normalize().as_tuple().exponent) for value in values if value]
-    return 10.0 ** min(exponents, default=0)
-
-
-def _odds(columns: Sequence[_Above], row: Sequence[float]) -> float:
-    """Return the odds against a row's being the sums or means by chance, or 0 if no cell is either."""
-    matches: dict[float, float] = {}  # By value, as two equal columns are no more evidence than one.
-    has_sum, weight = False, 1.0
-    for (total, size, sample), value in zip(columns, row, strict=True):
-        if len(sample) < 2 or not math.isfinite(value):
-            continue
-        step, rounding = _step([*sample, value]), min(_step([value]), 1) / 2
-        noise = 1e-12 * max(map(abs, [*sample, value]))
-        if (error := abs(value - total)) <= max(rounding, step * size**0.5 / 2, noise):
-            has_sum, spread = True, max(*sample, value) - min(*sample, value)
-            if value in sample:
-                spread = 0  # A value repeated among zeros.
-            elif size >= 5 and not min(sample) < value < max(sample):
-                spread *= size  # An observation is seldom so far out at all.
-            elif size == 2 and math.isclose(sample[1], 2 * sample[0]):
-                spread = min(spread, 2 * step)  # Even steps, as in 5, 10, 15, are as usual as 1, 2, 3.
-        elif (error := abs(value - total / size)) <= max(rounding, noise):
-            spread = (max(sample) - min(sample)) / 2
-        else:
-            weight = _UNMATCHED
-            continue
-        if spread:
-            matches[value] = 1 + spread / max(step, 2 * error, noise)
-    return math.prod(matches.values()) * weight * (1 if has_sum else _MEAN) if matches else 0
 
 
 def _are_keys(cells: Sequence[str]) -> bool:
@@ -86,6 +28,19 @@ def _are_keys(cells: Sequence[str]) -> bool:
     are_distinct = len(set(cells)) == len(cells)
     are_numbers = all(is_value(cell) and cell not in MISSING for cell in cells)
     return (are_numbers and are_distinct) or all(re.match(DATE_PATTERN, cell) for cell in cells)
+
+
+def _shape(label: str) -> str:
+    return re.sub(r"\d+", "0", label)
+
+
+def _breaks_pattern(label: str, others: Sequence[str]) -> bool:
+    """Tell whether a new label is among others that repeat, are numbered, or are codes of one length."""
+    if len(others) < 3:
+        return False
+    repeated = sum(count for count in Counter(map(_shape, others)).values() if count > 1)
+    lengths = set(map(len, others))
+    return not label or repeated > 0.7 * len(others) or (len(lengths) == 1 and len(label) not in lengths)
 
 
 def _label_weight(row: Row, above: Sequence[Row]) -> float:
@@ -96,8 +51,11 @@ def _label_weight(row: Row, above: Sequence[Row]) -> float:
             continue
         if place == 0 and cell and not re.search(r"\d", cell) and _are_keys(others):
             return _WORD_AMONG_VALUES
-        if re.sub(r"\d+", "0", cell) not in {re.sub(r"\d+", "0", other) for other in others}:
-            weight = _NEW_LABEL
+        if _shape(cell) not in map(_shape, others):
+            is_label = place == 0 or not any(map(is_value, others))
+            weight = max(
+                weight, _BREAKS_PATTERN if is_label and _breaks_pattern(cell, others) else _NEW_LABEL
+            )
     return weight
 
 
@@ -114,17 +72,98 @@ def _cells(columns: Sequence[Any], place: int) -> list[float]:
     return [float(column[place]) for column in columns]
 
 
+def _odds_of_covering(columns: Sequence[Any], rows: slice | list[int], place: int) -> float:
+    """Return the odds that the row at `place` has the sums or means of these rows."""
+    return odds.of_sums_or_means([Covered.of(column[rows]) for column in columns], _cells(columns, place))
+
+
 def _subtotal_odds(columns: Sequence[Any], place: int) -> float:
     """Return the odds that a row adds up only the rows just above it, or a table that holds subtotals."""
     row = _cells(columns, place)
-    halves = [above._replace(total=above.total / 2) for above in (_Above.of(c[:place]) for c in columns)]
-    odds = _odds(halves, row) if place > 4 else 0
+    halves = [above._replace(total=above.total / 2) for above in (Covered.of(c[:place]) for c in columns)]
+    found = odds.of_sums_or_means(halves, row) if place > 4 else 0
     for column, value in zip(columns, row, strict=True):
         sums = np.nancumsum(column[max(place - _LONGEST_RUN, 0) : place][::-1])
         if len(runs := np.flatnonzero(np.isclose(sums[1:-1], value, rtol=1e-12, atol=0)) + 2):
-            run = [_Above.of(other[place - runs[0] : place]) for other in columns]
-            odds = max(odds, _odds(run, row) / _SUSPECT)
-    return odds
+            found = max(found, _odds_of_covering(columns, slice(place - runs[0], place), place) / _SUSPECT)
+    return found
+
+
+def _groupings(last: Mapping[int, Row]) -> Iterator[list[list[int]]]:
+    """Yield, for each column of labels that has several, the places of the rows that share each."""
+    for cells in zip(*last.values(), strict=True):
+        groups = defaultdict(list)
+        for place, cell in zip(last, cells, strict=True):
+            groups[cell.strip()].append(place)
+        if len(groups) > 1 and not all(is_value(cell) or cell in MISSING for cell in groups):
+            yield [places for places in groups.values() if len(places) > 1]
+
+
+def _odds_of_each_block(columns: Sequence[Any], blocks: Sequence[Sequence[int]]) -> float:
+    """Return the odds that every block of rows ends in the sums or means of its others."""
+    blocks = [places for places in blocks if len(places) > 2]
+    if len(blocks) < 2:
+        return 0
+    each = [_odds_of_covering(columns, list(places[:-1]), places[-1]) for places in blocks]
+    return math.prod(each) / odds.MEAN  # That they are means, and not sums, counts against them once less.
+
+
+def _group_odds(columns: Sequence[Any], last: Mapping[int, Row], weight: float) -> float:
+    """Return the odds that the last row sums up one group, or that every group has a row that does."""
+    final, found = max(last), 0.0
+    first_whole = 1 if min(last) else 0  # The first group may begin above the rows that are at hand.
+    for groups in _groupings(last):
+        found = max(found, _odds_of_each_block(columns, groups[first_whole:]))
+        for places in groups:
+            if final in places:  # Its label may mark the end of every group.
+                ends = itertools.pairwise([min(last) - 1, *places])
+                blocks = [range(above + 1, end + 1) for above, end in ends]
+                found = max(found, _odds_of_each_block(columns, blocks[first_whole:]))
+            elif weight > 1:
+                found = max(found, _odds_of_covering(columns, places, final) * weight / len(groups))
+    return found
+
+
+def _closing_block_odds(columns: Sequence[Any], places: Sequence[int]) -> float:
+    """Return the odds that several closing rows together add up the rest, as a total for each group does."""
+    sums, found = [float(np.nansum(column)) for column in columns], 0.0
+    for start in places[-2::-1]:
+        closing = [float(f"{np.nansum(column[start:]):.12g}") for column in columns]
+        # Each total covers two rows or more.
+        if 3 * (len(columns[0]) - start) <= len(columns[0]) and np.allclose(
+            sums, np.multiply(closing, 2), 1e-3
+        ):
+            covered = [Covered.of(column[:start]) for column in columns]
+            found = max(found, odds.of_sums_or_means(covered, closing))
+    return found
+
+
+def _is_rough_total(columns: Sequence[Any], place: int, weight: float) -> bool:
+    """Tell whether a row may be sums that were rounded coarsely, or made before the data last changed."""
+    shares = odds.shares_of_sums([column[:place] for column in columns], _cells(columns, place))
+    if not shares:
+        return False
+    if weight >= _BREAKS_PATTERN:
+        return min(shares) > 0.5
+    return all(0.9 < share < 1.1 for share in shares) and (weight > 1 or place > 5)
+
+
+def _refuse_summaries(columns: Sequence[Any], last: Mapping[int, Row]) -> None:
+    """Refuse a closing row that matches too loosely to be skipped, if its label speaks against it too."""
+    places, rows = list(last), list(last.values())
+    for index in range(max(len(rows) - _FOOTER_ROWS, 3), len(rows)):
+        place, above = places[index], rows[:index]
+        weight = min(_label_weight(row, above) for row in rows[index:])
+        if index < len(rows) - 1:
+            is_lone = _label_weight(rows[index], [*above, *rows[index + 1 :]]) > 1
+            if weight < _BREAKS_PATTERN or not is_lone:
+                continue
+        if _is_rough_total(columns, place, weight):
+            raise _refusal(place, last[place], "is far from the rows above it, and of the size of their sums")
+        if weight >= _BREAKS_PATTERN:
+            others = odds.of_other_statistics([c[:place] for c in columns], _cells(columns, place))
+            if max(others, _odds_of_covering(columns, slice(place), place)) * weight >= _SUSPECT:
+                raise _refusal(place, last[place], "has a statistic of the rows above it, perhaps by chance")
 
 
 def _refuse_other_totals(columns: Sequence[Any], last: Mapping[int, Row]) -> None:
@@ -133,9 +172,14 @@ def _refuse_other_totals(columns: Sequence[Any], last: Mapping[int, Row]) -> Non
     place, weight = max(last), _label_weight(row, above)
     if weight == _WORD_AMONG_VALUES and len(above) > 2:
         raise _refusal(place, row, "has a word where the other rows have a number or a date")
-    if _subtotal_odds(columns, place) * weight >= (_SUSPECT if weight > 1 else _SURE):
+    if (
+        _subtotal_odds(columns, place) * min(weight, _NEW_LABEL) >= (_SUSPECT if weight > 1 else _SURE)
+        or _group_odds(columns, last, weight) >= _SUSPECT
+        or _closing_block_odds(columns, list(last)) >= _SUSPECT
+    ):
         raise _refusal(place, row, "suggests that there are subtotals among the rows")
-    if place > 3 and _odds([_Above.of(column[1:]) for column in columns], _cells(columns, 0)) >= _SURE:
+    _refuse_summaries(columns, last)
+    if place > 3 and _odds_of_covering(columns, slice(1, None), 0) >= _SURE:
         raise _refusal(0, list(map(str, _cells(columns, 0))), "has the sums or means of the rows below it")
 
 
@@ -149,16 +193,18 @@ def find_totals(columns: Sequence[Any], last: Mapping[int, Row]) -> list[int]:
     if len(places) < 3 or not columns:
         return []
     start = max(len(places) - _FOOTER_ROWS, 2)
-    above = [_Above.of(column[: places[start]]) for column in columns]
+    above = [Covered.of(column[: places[start]]) for column in columns]
     for index in range(start, len(places)):
         footer = places[index:]
-        odds = [_odds(above, _cells(columns, place)) for place in footer]
+        found = [odds.of_sums_or_means(above, _cells(columns, place)) for place in footer]
+        # A broken pattern is reason to ask, but no more reason to leave a row out than any new label.
         weights = [_label_weight(row, rows[:index]) for row in rows[index:]]
-        strongest, place = max((a * b, c) for a, b, c in zip(odds, weights, footer, strict=True))
+        weights = [_NEW_LABEL if weight == _BREAKS_PATTERN else weight for weight in weights]
+        strongest, place = max((a * b, c) for a, b, c in zip(found, weights, footer, strict=True))
         is_long_enough = index >= (3 if min(weights) > 1 else 5) or min(weights) == _WORD_AMONG_VALUES
-        if strongest >= _SURE and all(odds) and is_long_enough:
+        if strongest >= _SURE and all(found) and is_long_enough:
             return footer
-        if strongest >= (_SUSPECT if all(odds) else _SURE) and (all(odds) or index > 2):
+        if strongest >= (_SUSPECT if all(found) else _SURE) and (all(found) or index > 2):
             raise _refusal(place, last[place], "has the sums or means of rows above it, perhaps by chance")
         above = [
             column.including(value) for column, value in zip(above, _cells(columns, footer[0]), strict=True)
