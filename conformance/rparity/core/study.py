@@ -51,6 +51,7 @@ class Study:
     near_misses: Mapping[NearMiss, Sequence[str]] = field(default_factory=dict)
     branches: Sequence[Branch] = ()
     harm: str = ""  # What the function does that ruled out near misses and made-up options.
+    unseen: Sequence[str] = ()  # The ids of the gaps for what it does or reads outside R.
 
 
 Combination: TypeAlias = tuple[NearMiss, ...]

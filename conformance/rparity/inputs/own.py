@@ -15,7 +15,7 @@ from rparity.core.roles import ROLES, Signature, with_dots_named
 from rparity.core.traits import gaps
 from rparity.inputs.captured import Captured
 from rparity_fixtures import Arguments, CouldNotCheck, Fixture, Outcome, RValue, input_hash
-from rparity_fixtures.classes import factor, frame
+from rparity_fixtures.classes import factor
 
 WHOLE_TABLE = "*"
 
@@ -157,7 +157,7 @@ def from_data(
     stem = f"data/{data.name}:{'~'.join(dict.fromkeys(in_order)) or WHOLE_TABLE}"
     fixtures = []
     for label, group in table.groups.items():
-        inputs = {name: frame({own: group[own] for own in table.own_names}) for name in tables}
+        inputs = {name: table.as_frame(label) for name in tables}
         inputs |= {name: _as_argument(group[column]) for name, column in columns.items()}
         arguments = _with_factors(inputs, signature.data) if signature.needs_factors else inputs
         fixtures.append(Fixture(f"{stem}/{data.by}={label}" if data.by else stem, arguments))

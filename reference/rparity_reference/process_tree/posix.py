@@ -32,6 +32,8 @@ class ProcessTree:
             stderr=DEVNULL,
             start_new_session=True,  # Out of reach of a signal to the owner's whole group.
         )
+        import psutil  # noqa: F401 - `kill` needs it, and now the child is still starting.
+
         return self._leader
 
     @staticmethod

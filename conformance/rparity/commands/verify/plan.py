@@ -80,8 +80,9 @@ def _open_oracle(
 
     privacy = claim.private_files(pair, folder, root)
     examples = [fixture.inputs for file in files for fixture in file.content.fixtures]
+    port_needs = partial(_port_needs, pair, port)
     setting = Setting(
-        key, pair.r_call, options, examples, privacy, place.is_configured, partial(_port_needs, pair, port)
+        key, pair.r_call, options, examples, privacy, place.is_configured, port_needs, pair.accept
     )
     return InHouse(function, root, session, setting), files, privacy
 
