@@ -79,3 +79,8 @@ def with_rows(arguments: Arguments, choose: Callable[[int], Any], shortest: int 
 
     longest = max((row_count(column.value) for column in columns_of(arguments)), default=0)
     return {name: select(value) for name, value in arguments.items()}
+
+
+def resized(arguments: Arguments, count: int) -> dict[str, RValue]:
+    """Repeat or cut the rows."""
+    return with_rows(arguments, lambda have: np.resize(np.arange(have), count))

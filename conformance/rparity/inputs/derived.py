@@ -9,7 +9,7 @@ import numpy as np
 from rparity.core.case import Case
 from rparity.core.times import times_of
 from rparity.inputs.candidate import Candidate, Clues, Vector
-from rparity.inputs.columns import columns_of, replaced, with_rows
+from rparity.inputs.columns import columns_of, replaced, resized, with_rows
 from rparity.inputs.domains import AMOUNTS
 from rparity.inputs.invented import MOST_PORT_CONSTANTS, filled, trial_name
 from rparity.inputs.limits import at_limit, lengths_around
@@ -126,7 +126,7 @@ def _with_options(arguments: Arguments, clues: Clues, defaults: dict[str, Any]) 
 
 def _of_length(arguments: Arguments, count: int, words: frozenset[str]) -> Arguments:
     """Repeat or cut the rows, and move their values so that repeats differ."""
-    rows = with_rows(arguments, lambda have: np.resize(np.arange(have), count))
+    rows = resized(arguments, count)
     columns = varied_columns(rows, words)
     return with_other_values(rows, columns, Random(count)) if columns else rows
 

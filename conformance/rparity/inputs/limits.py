@@ -27,13 +27,14 @@ def _decimal(number: float) -> float:
     return float(f"{number:.13g}")
 
 
-def _rows(limit: float) -> dict[str, Row]:
+def pairs_showing(limit: float) -> dict[str, Row]:
     """Return pairs in which the limit shows. Each is chosen so that the usual arithmetic on it is exact."""
+    size = abs(limit)
     rows: dict[str, Row] = {
         "actual": (limit, None),
         "predicted": (None, limit),
-        "shortfall": (2 * limit, limit),
-        "excess": (limit, 2 * limit),
+        "shortfall": (2 * size, size),
+        "excess": (size, 2 * size),
     }
     if 0 < limit < 1e-3:  # Scores are clipped at both ends.
         rows |= {
@@ -43,19 +44,19 @@ def _rows(limit: float) -> dict[str, Row]:
         }
     elif 0 < limit < 1:
         rows |= {"score-of-a-positive": (1, limit), "score-of-a-negative": (0, limit)}
-    if 1e-6 <= limit <= 10:
+    if 1e-6 <= size <= 10:
         rows |= {
-            "share-over": (100, _decimal(100 + 100 * limit)),
-            "share-under": (100, _decimal(100 - 100 * limit)),
+            "share-over": (100, _decimal(100 + 100 * size)),
+            "share-under": (100, _decimal(100 - 100 * size)),
             "ratio": (4, 4 * limit),
             "inverse-ratio": (4 * limit, 4),
         }
-    if 1 < limit <= 1000:
-        rows |= {"percent-over": (100, _decimal(100 + limit)), "percent-under": (100, _decimal(100 - limit))}
+    if 1 < size <= 1000:
+        rows |= {"percent-over": (100, _decimal(100 + size)), "percent-under": (100, _decimal(100 - size))}
     return rows
 
 
-def _with(
+def with_pairs(
     arguments: Arguments, pair: Sequence[Column], rows: Sequence[Row], places: Sequence[int]
 ) -> Arguments:
     changes = {}
@@ -79,11 +80,23 @@ def _summaries(arguments: Arguments, pair: Sequence[Column], limit: float) -> It
             changes[pair[1].path] = with_entries(pair[1].value, slice(None), np.roll(values, 1) * 1.25)
         yield name, replaced(arguments, changes)
     if len(pair) == 2:
-        for form, row in _rows(limit).items():
+        for form, row in pairs_showing(limit).items():
             if form in ("shortfall", "excess", "share-over", "percent-over"):
                 sizes = np.resize([1.0, 2.0], count) if form.endswith("over") else np.ones(count)
                 every = [(size * (row[0] or 0), size * (row[1] or 0)) for size in sizes]
-                yield f"mean-{form}", _with(arguments, pair, every, range(count))
+                yield f"mean-{form}", with_pairs(arguments, pair, every, range(count))
+
+
+def _in_a_series(
+    arguments: Arguments, single: Sequence[Column], limit: float
+) -> Iterator[tuple[str, Arguments]]:
+    """Yield calls in which every value is the limit, and in which it shows from one value to the next."""
+    places = range(len(single[0].value))
+    yield "all", with_pairs(arguments, single, [(limit, None)] * len(places), places)
+    pairs = [
+        pair for form, pair in pairs_showing(limit).items() if form.endswith(("excess", "over", "under"))
+    ]
+    yield "steps", with_pairs(arguments, single, [(value, None) for pair in pairs for value in pair], places)
 
 
 def at_limit(
@@ -95,21 +108,29 @@ def at_limit(
     count = len(pair[0].value)
     for side, share in _SIDES.items():
         number = _near(limit, share)
-        rows = {form: row for form, row in _rows(number).items() if len(pair) == 2 or form == "actual"}
+        rows = {
+            form: row for form, row in pairs_showing(number).items() if len(pair) == 2 or form == "actual"
+        }
         for form, row in rows.items():
             is_kept = not spare and form in ("actual", "predicted") and side == "at"
             yield Candidate(
-                f"{form}-{side}-{limit:g}", _with(arguments, pair, [row], [count // 2]), _TAGS, not is_kept
+                f"{form}-{side}-{limit:g}",
+                with_pairs(arguments, pair, [row], [count // 2]),
+                _TAGS,
+                not is_kept,
             )
         positive = [row for form, row in rows.items() if not form.startswith(("score", "complement"))]
         if not spare and len(pair) == 2:
             yield Candidate(
-                f"rows-{side}-{limit:g}", _with(arguments, pair, positive[::-1], range(count)), _TAGS
+                f"rows-{side}-{limit:g}", with_pairs(arguments, pair, positive[::-1], range(count)), _TAGS
             )
             if scores := [row for row in rows.values() if row not in positive]:
                 yield Candidate(
-                    f"scores-{side}-{limit:g}", _with(arguments, pair, scores, range(count)), _TAGS
+                    f"scores-{side}-{limit:g}", with_pairs(arguments, pair, scores, range(count)), _TAGS
                 )
+        if not spare and len(pair) == 1:
+            for form, changed in _in_a_series(arguments, pair, number):
+                yield Candidate(f"{form}-{side}-{limit:g}", changed, _TAGS)
         for form, changed in _summaries(arguments, pair, number):
             yield Candidate(f"{form}-{side}-{limit:g}", changed, _TAGS, spare or side != "over")
     for column in columns:

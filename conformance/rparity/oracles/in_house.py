@@ -20,7 +20,7 @@ from rparity.oracles.altered import Altered
 from rparity.oracles.answerer import Answerer
 from rparity.oracles.effort import EFFORTS
 from rparity.oracles.fitting import find_fit
-from rparity.oracles.near_misses import changes_of, from_port_constants, named
+from rparity.oracles.near_misses import changes_after_failure, changes_of, named
 from rparity.oracles.oracle import FuzzSource, Offer, Oracle, Request
 from rparity.oracles.reading import Reading
 from rparity.oracles.recorder import Findings, write_recording
@@ -118,11 +118,13 @@ class InHouse(Oracle):
             nodes, namer = exploration.nodes_that_ran(computed_nodes(units)), Namer()
             variants = named(changes_of(nodes, self.signature, clues.trials), self._root, namer)
             told = exploration.tell([variant for variant in variants if variant.sought])
+            untold = [variant for variant in variants if told.get(variant.miss) == {}]
+            told |= self._selection.pursue(exploration, untold, clues)
             self._measure(exploration.cases)
             known = {repr(variant.edits) for variant in variants}
             changes = (
                 item
-                for item in from_port_constants(nodes, request.port_constants)
+                for item in changes_after_failure(nodes, request.port_constants, clues.constants)
                 if repr(item.edits) not in known
             )
             calls = 2 * exploration.effort.altered_calls

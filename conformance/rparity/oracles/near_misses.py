@@ -8,13 +8,15 @@ from rparity.core.notation import number, one_line, option_text
 from rparity.core.roles import Signature
 from rparity.core.study import NearMiss
 from rparity.inputs.candidate import Vector
+from rparity.inputs.invented import MOST_PORT_CONSTANTS
 from rparity.oracles.changes import Change, Slip, Trap, traps
 from rparity.oracles.reading import literal
-from rparity.oracles.sites import COMPARISONS, Namer, arms, is_guard, place_of, shown, yields_value
+from rparity.oracles.sites import LIMITING, Namer, arms, is_guard, place_of, shown, yields_value
 from rparity.oracles.slips import slips
 from rparity_reference.code import Edit, Node
 
 _FIRST_GENERAL_TRAP = "step-dropped"  # From here on, constants, options and branches are named first.
+_LIMIT_KINDS = ("includes-limit", "excludes-limit", "constant-", "other-edge", "outer-edge")
 _QUIET_OPTIONS = frozenset(
     "na.rm drop simplify USE.NAMES use.names names stringsAsFactors check.names check.rows fix.empty.names "
     "plot verbose quiet warn ties.method useNA call. several.ok".split()
@@ -29,6 +31,7 @@ class Variant(NamedTuple):
     in_guard: bool
     unlikely: bool
     sought: bool
+    moves_limit: bool
 
 
 def _fits(trap: Trap, node: Node) -> bool:
@@ -99,6 +102,10 @@ def _constant_at(node: Node) -> float | None:
     return float(value.values[0]) if value.values[0] == value.values[0] else None
 
 
+def _is_in_limit(node: Node) -> bool:
+    return any(above.calls(*LIMITING) for above in node.ancestors())
+
+
 def _other_constant(node: Node, old: float, new: float, sought: bool = True) -> Change:
     what = "the default" if node.parent is None and node.label else "a constant"
     return Change(
@@ -116,7 +123,7 @@ def _from_constants(nodes: Sequence[Node]) -> Iterator[Change]:
     for node in nodes:
         if (old := _constant_at(node)) is None:
             continue
-        is_limit = any(above.calls(*COMPARISONS, "pmin", "pmax", "cut") for above in node.ancestors())
+        is_limit = _is_in_limit(node)
         if old % 1 == 0 and abs(old) < 1e6:
             others = [old + 1, old - 1]
         else:
@@ -124,8 +131,8 @@ def _from_constants(nodes: Sequence[Node]) -> Iterator[Change]:
         yield from (_other_constant(node, old, new) for new in others)
 
 
-def from_port_constants(nodes: Sequence[Node], constants: Sequence[float]) -> Iterator[Change]:
-    """Yield each constant of the R code replaced by one of the port's. These serve diagnosis alone."""
+def _from_port_constants(nodes: Sequence[Node], constants: Sequence[float]) -> Iterator[Change]:
+    """Yield each constant of the R code replaced by one of the port's."""
     for node in nodes:
         if (old := _constant_at(node)) is not None:
             negated = node.is_argument(0, "-") and node.parent and len(node.parent.arguments) == 1
@@ -317,7 +324,14 @@ def changes_of(
     yield from _from_checks(nodes)
     yield from _from_traps(nodes, general=True)
     yield from _from_data(nodes, signature)
-    yield from slips(nodes)
+
+
+def changes_after_failure(
+    nodes: Sequence[Node], port_constants: Sequence[float], r_constants: Sequence[float]
+) -> Iterator[Change]:
+    """Yield the changes that serve diagnosis alone."""
+    yield from _from_port_constants(nodes, port_constants)
+    yield from slips(nodes, [own for own in port_constants if own not in r_constants][:MOST_PORT_CONSTANTS])
 
 
 def named(changes: Iterator[Change], root: Path, namer: Namer) -> list[Variant]:
@@ -335,5 +349,8 @@ def named(changes: Iterator[Change], root: Path, namer: Namer) -> list[Variant]:
         )
         kind = Slip if change.is_slip else NearMiss
         miss = kind(id_, place, change.does, change.fix, change.overrides)
-        variants.append(Variant(miss, change.edits, is_guard(change.node), change.unlikely, change.sought))
+        moves_limit = change.kind.startswith(_LIMIT_KINDS) and _is_in_limit(change.node)
+        variants.append(
+            Variant(miss, change.edits, is_guard(change.node), change.unlikely, change.sought, moves_limit)
+        )
     return variants

@@ -12,6 +12,7 @@ from rparity.oracles.project import path_in_project
 from rparity_reference.code import Edit, Node, Unit
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+LIMITING = (*COMPARISONS, "%in%", "pmin", "pmax", "cut", "findInterval", "between")
 STOPS = ("stop", "abort", "cli_abort", "stopifnot")
 _YIELDING_NOTHING = (
     *STOPS,

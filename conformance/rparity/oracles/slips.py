@@ -2,18 +2,38 @@
 
 from collections.abc import Iterator, Sequence
 
-from rparity.core.notation import one_line
+from rparity.core.notation import number, one_line
 from rparity.oracles.changes import Change, traps
-from rparity.oracles.sites import COMPARISONS, STOPS
-from rparity_reference.code import Node
+from rparity.oracles.sites import COMPARISONS, STOPS, is_guard
+from rparity_reference.code import Edit, Node
 
 _MOST_VARIABLES = 12  # That are tried in the place of one, those assigned most recently first.
 _OPERATORS = ("+", "-", "*", "/", "^", "%%", "%/%", "&", "|", "&&", "||", *COMPARISONS)
 _APPLYING = ("tapply", "sapply", "vapply", "lapply", "apply", "ave", "aggregate", "by", "rollapply")
+_LOGIC = ("&", "|", "&&", "||", "!", "is.na", "is.null", "is.finite", "any", "all")
+_SUMMARIES = ("mean", "sum", "median", "max", "min", "rowMeans", "colMeans", "rowSums", "colSums")
+_ELEMENTWISE = (
+    "abs",
+    "sqrt",
+    "log",
+    "log10",
+    "exp",
+    "round",
+    "floor",
+    "ceiling",
+    "pmax",
+    "pmin",
+    "^",
+    "sign",
+)
+_INSIDE_OUT = (
+    "eval(local({ f <- quote(.node); g <- f[[2]]; f[[2]] <- g[[2]]; g[[2]] <- f; g }))"  # f(g(x)) to g(f(x))
+)
+_COUNTING = "Count as R does. R's positions start at 1, and its ranges include their end."
 _SYNTAX = ("{", "(", "<-", "=", "<<-", "if", "for", "while", "function", "switch", "return", "$", "list", "c")
 
 
-def _slip(kind: str, node: Node, template: str, value: str | None, does: str, fix: str) -> Change:
+def _slip(kind: str, node: Node, template: str, value: str | float | None, does: str, fix: str) -> Change:
     return Change(
         kind, node, (node.edit("template", template, value),), does, fix, sought=False, is_slip=True
     )
@@ -64,7 +84,86 @@ def _other_calls(node: Node) -> Iterator[Change]:
         yield Change("arguments-exchanged", node, (edit,), does, "Exchange them.", sought=False, is_slip=True)
 
 
-def slips(nodes: Sequence[Node]) -> Iterator[Change]:
+def _off_by_one(node: Node) -> Iterator[Change]:
+    for step, word in (("+", "more"), ("-", "less")):
+        does = f"has one {word} than `{one_line(node.code, 40)}`"
+        yield _slip(f"one-{word}", node, f"(.node {step} 1L)", None, does, _COUNTING)
+
+
+def _sizes_taken(node: Node) -> Iterator[Change]:
+    does = f"takes the absolute value of `{one_line(node.code, 40)}`, where R keeps its sign"
+    yield _slip("abs-added", node, "abs(.node)", None, does, "Leave np.abs out here.")
+
+
+def _summaries_moved(node: Node) -> Iterator[Change]:
+    """A summary of each row's result is not the result of the summaries."""
+    if not node.arguments:
+        return
+    inner = node.arguments[0]
+    is_summary_outside = node.calls(*_SUMMARIES) and inner.calls(*_ELEMENTWISE)
+    if is_summary_outside or (node.calls(*_ELEMENTWISE) and inner.calls(*_SUMMARIES)):
+        does = f"applies {node.word} before {inner.word}, where R applies it after"
+        fix = "Keep R's order of the two steps."
+        edit = node.edit("template", _INSIDE_OUT)
+        yield Change("steps-exchanged", node, (edit,), does, fix, sought=False, is_slip=True)
+    if node.calls("mean") and inner.calls("/"):
+        edits: tuple[Edit, ...] = (
+            node.edit("function", "function(.f, ratio, ...) .f(ratio[[1]], ...) / .f(ratio[[2]], ...)"),
+            inner.edit("function", "function(.f, x, y) list(x, y)"),
+        )
+        does = "divides one total by the other, where R takes the mean of the ratios"
+        yield Change("ratio-of-totals", node, edits, does, "Divide first.", sought=False, is_slip=True)
+    if node.calls("/") and all(side.calls("sum") for side in node.arguments):
+        edits = (
+            node.edit("function", "function(.f, x, y) mean(x / y)"),
+            *(side.edit("template", ".arg1") for side in node.arguments),
+        )
+        does = "takes the mean of the ratios, where R divides one total by the other"
+        yield Change("mean-of-ratios", node, edits, does, "Sum first.", sought=False, is_slip=True)
+    if node.calls("mean") and inner.calls("^") and inner.arguments[1].number == 2:
+        edit = inner.edit("template", "(.arg1 - mean(.arg1))^2")
+        does = "takes the variance, where R takes the mean square"
+        yield Change(
+            "mean-removed", node, (edit,), does, "Do not use np.var or np.std.", sought=False, is_slip=True
+        )
+
+
+def _bounds_added(nodes: Sequence[Node], constants: Sequence[float]) -> Iterator[Change]:
+    """Yield each divisor and logarithm guarded, and each value clipped, by a constant of the port's own."""
+    for node in filter(_is_value, nodes):
+        code = one_line(node.code, 40)
+        is_guarded = node.is_argument(1, "/") or node.is_argument(0, "log", "log2", "log10", "sqrt")
+        for constant in dict.fromkeys([*constants, 0, 1]):
+            said = number(constant, 12)
+            changes = {
+                "raised-to": ("pmax(.node, .value)", f"holds `{code}` to at least {said}"),
+                "capped-at": ("pmin(.node, .value)", f"holds `{code}` to at most {said}"),
+            }
+            if is_guarded and constant:
+                changes |= {
+                    "added": ("(.node + .value)", f"adds {said} to `{code}`"),
+                    "size-raised-to": (
+                        "pmax(abs(.node), .value)",
+                        f"holds the size of `{code}` to at least {said}",
+                    ),
+                    "zero-replaced-by": (
+                        "replace(.node, .node == 0, .value)",
+                        f"has {said} where `{code}` is 0",
+                    ),
+                }
+            for kind, (template, does) in changes.items():
+                yield _slip(
+                    f"{kind}-{said}", node, template, constant, does, "R has no such guard; leave it out."
+                )
+
+
+def _is_value(node: Node) -> bool:
+    """Tell whether a node may be a number that something else is computed from."""
+    is_computed = node.kind == "language" and not node.calls(*_SYNTAX, *STOPS, *COMPARISONS, *_LOGIC)
+    return (is_computed or node.kind == "symbol" or node.calls("(")) and not is_guard(node)
+
+
+def slips(nodes: Sequence[Node], port_constants: Sequence[float]) -> Iterator[Change]:
     """Yield each part of a call in place of the whole, other comparisons, and one variable for another."""
     for node in nodes:
         if node.kind == "language" and not node.calls(*_SYNTAX, *STOPS):
@@ -74,3 +173,8 @@ def slips(nodes: Sequence[Node]) -> Iterator[Change]:
     for node in nodes:
         if node.kind == "symbol" and node.parent:
             yield from _other_variables(node)
+    for node in filter(_is_value, nodes):
+        yield from _summaries_moved(node)
+        yield from _sizes_taken(node)
+        yield from _off_by_one(node)
+    yield from _bounds_added(nodes, port_constants)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from rparity.oracles.sites import COMPARISONS, computed_nodes
+from rparity.oracles.sites import LIMITING, computed_nodes
 from rparity_fixtures import RValue
 from rparity_reference.code import Node, Unit
 
@@ -40,7 +40,7 @@ def constants_in(units: Sequence[Unit]) -> list[float]:
     """Return the code's numbers, those that it compares with first. The commonest count only if compared."""
     compared, others = [], []
     for node in computed_nodes(units):
-        if any(above.calls(*COMPARISONS, "%in%", "pmin", "pmax", "cut") for above in node.ancestors()):
+        if any(above.calls(*LIMITING) for above in node.ancestors()):
             compared += _numbers_at(node)
         else:
             others += [number for number in _numbers_at(node) if number not in _COMMONEST]
