@@ -2,7 +2,7 @@
 
 shake_step <- 0
 
-is_inexact <- function(x) is.finite(x) & (x * 65536) %% 1 != 0
+is_inexact <- function(x) is.finite(x) & x * 65536 != trunc(x * 65536)
 
 # Moves the numbers that no short binary fraction holds, some up and some down.
 shaken_inexact <- function(x) {
