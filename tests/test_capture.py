@@ -414,3 +414,42 @@ def test_git_ignores_what_is_captured(capture):
     capture("f <- function(x) x; f(1); f(c)")
     subprocess.run(["git", "init", "-q"], check=True)
     assert subprocess.run(["git", "status", "-s", "parity"], capture_output=True, check=True).stdout == b""
+
+
+NAMESAKES = {"a.R": "f <- function(x) x + 1", "lib/b.R": "f <- function(x) x + 2"}
+
+
+def test_a_function_may_be_named_with_its_file_as_capture_prints_it(capture):
+    write(NAMESAKES)
+    ran = capture('source("a.R"); f(1); source("lib/b.R"); f(2)', "lib/b.R:f")
+    assert ran.status == 0, ran.output
+    assert "lib/b.R:f: 1 call, kept as 1 case" in ran.output
+    assert calls("lib--b.R--f") == ["x=2"]
+    assert not has_captures(Path("parity/captured/a.R--f.json"))
+
+
+@pytest.mark.parametrize(
+    ("name", "error"), [("lib/b.R:f", "s.R never called b.R:f"), ("absent.R:f", "There is no R file")]
+)
+def test_another_files_function_does_not_stand_in_for_the_one_named(capture, name, error):
+    write(NAMESAKES)
+    ran = capture('source("a.R"); f(1)', name)
+    assert ran.status == 2
+    assert error in ran.output
+
+
+def test_a_call_that_is_both_captured_and_shared_counts_once(rparity):
+    write(
+        {
+            "m.R": "f <- function(x) sum(x)",
+            "p.py": "import numpy\ndef f(x): return numpy.asarray(x, float).sum()",
+        }
+    )
+    write({"s.R": 'source("m.R"); f(c(1, 2)); f(c(3, 4))'})
+    rparity("capture s.R --function f --output calls")
+    write({"s.R": 'source("m.R"); f(c(1, 2)); f(c(3, 4)); f(c(5, 6))'})
+    rparity("capture s.R --function f")
+    verify = "verify p.py:f --against m.R:f --cases calls/m.R--f.json"
+    for more in ("--live", "", "--live --skip cases"):
+        assert "PARITY: your data: all 3 agree" in rparity(f"{verify} {more}").output
+    assert "PARITY: your data: all 2 agree" in rparity(f"{verify} --live --skip captured").output

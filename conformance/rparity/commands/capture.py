@@ -12,7 +12,14 @@ import msgspec
 from rparity.core.notation import counted
 from rparity.core.roles import role_of
 from rparity.inputs.captured import Captured, fixture_id, write_captured
-from rparity.oracles.project import name_in_project, path_in_project, private_folder, project_root, slug
+from rparity.oracles.project import (
+    name_in_project,
+    parse_function,
+    path_in_project,
+    private_folder,
+    project_root,
+    slug,
+)
 from rparity_fixtures import Arguments, CouldNotCheck, Fixture, Outcome, RValue, input_hash
 from rparity_fixtures.stored import StoredValue, encode_value
 from rparity_reference.capturing import Run, Watched, run_script
@@ -26,18 +33,28 @@ class Summary(NamedTuple):
 
 
 def _requested(name: str) -> RFunction:
+    if name.rpartition(":")[0].lower().endswith(".r"):
+        return parse_function(name, Path.cwd())
     package, _, bare = name.replace(":::", "::").rpartition("::")
     if not bare or ":" in bare:
-        raise CouldNotCheck(f"Name a function as function or package::function, not {name!r}.")
+        raise CouldNotCheck(
+            f"Name a function as function, file.R:function or package::function, not {name!r}."
+        )
     return RFunction(bare, package)
+
+
+def _answers_to(function: RFunction, request: RFunction) -> bool:
+    if function.name != request.name:
+        return False
+    if request.script:
+        return function.script is not None and function.script.resolve() == request.script.resolve()
+    return request.package in ("", function.package)
 
 
 def _meant_by(request: RFunction, run: Run) -> dict[RFunction, Watched]:
     """Return the functions to write about. Those never called count only if calls may have been missed."""
     namesakes = {
-        function: watched
-        for function, watched in run.functions.items()
-        if function.name == request.name and request.package in ("", function.package)
+        function: watched for function, watched in run.functions.items() if _answers_to(function, request)
     }
     called = {function: watched for function, watched in namesakes.items() if watched.count or watched.unseen}
     if called:
@@ -46,14 +63,14 @@ def _meant_by(request: RFunction, run: Run) -> dict[RFunction, Watched]:
         } or called
     if not (run.failure or run.unseen):
         return {}
-    if request.package:
+    if request.package or (request.script and not namesakes):
         return {request: Watched()}
     public = {function: watched for function, watched in namesakes.items() if not watched.is_internal}
     return {function: watched for function, watched in public.items() if function.script} or public
 
 
 def _never_called(request: RFunction, run: Run, script: str) -> str:
-    name = str(request) if request.package else request.name
+    name = str(request) if request.package or request.script else request.name
     namesakes = [watched for function, watched in run.functions.items() if function.name == request.name]
     if any(watched.is_primitive for watched in namesakes):
         return f"{name} is a primitive, which cannot be watched."

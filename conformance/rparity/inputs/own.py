@@ -1,7 +1,6 @@
 """The user's own cases: from a data file, from fixture files, and from captured calls."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,13 +41,14 @@ def as_cases(
 ) -> list[Case]:
     """Make cases of fixtures whose inputs go by role, or by the reference's own names."""
     by_role, cases = {role: name for name, role in signature.roles.items()}, []
+    with_roles = signature.data
     for fixture in fixtures:
         inputs = {
             key if key in signature.names else by_role.get(key, key): value
             for key, value in with_dots_named(fixture.inputs, signature.methods).items()
         }
         unknown = [key for key in inputs if key not in signature.names and "..." not in signature.names]
-        lacking = [name for name in signature.data if name not in inputs and name in signature.required]
+        lacking = [name for name in with_roles if name not in inputs and name in signature.required]
         if unknown or (lacking and tag != "captured"):  # A script's own call is known to have run.
             raise CouldNotCheck(
                 f"The case {fixture.id} gives ({', '.join(fixture.inputs)}), which does not fit "
@@ -59,13 +59,15 @@ def as_cases(
             (tag, *(other for other in fixture.tags if other not in ("clean", tag))) if tag else fixture.tags
         )
         [case] = make_cases([Fixture(fixture.id, inputs, tags)], {name: name for name in inputs}, own_options)
-        data = tuple(name for name in signature.data if name in inputs)
-        cases.append(replace(case, data=data, source=source, private=private))
+        data = tuple(name for name in with_roles if name in inputs)
+        cases.append(Case(case.id, case.arguments, data, case.tags, source=source, private=private))
     return cases
 
 
 def scripts_results(captured: Captured, signature: Signature) -> list[tuple[str, Outcome]]:
     """Return what the script got for each captured call, by the hash of the case that `as_cases` makes."""
+    if not signature.methods:  # Only a generic's arguments are named anew.
+        return captured.results
     calls = (fixture.inputs for fixture in captured.fixtures)
     hashes = {input_hash(call): input_hash(with_dots_named(call, signature.methods)) for call in calls}
     return [(hashes[hash_], outcome) for hash_, outcome in captured.results]

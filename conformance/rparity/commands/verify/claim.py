@@ -102,6 +102,12 @@ class OwnCases:
     notes: list[str] = field(default_factory=list)
 
 
+def _not_shared(captured: list[Case], others: Sequence[Case], skip: Sequence[str]) -> list[Case]:
+    """Leave out the captured calls that already run from a file of cases, so that each counts once."""
+    shared = {case.hash for case in others if "cases" in case.tags and set(skip).isdisjoint(case.tags)}
+    return [case for case in captured if case.hash not in shared]
+
+
 def gather_own(
     pair: Pair,
     files: Sequence[CaseFile],
@@ -136,7 +142,8 @@ def gather_own(
     for file in files:
         fixtures = [fixture._replace(id=f"{file.name}/{fixture.id}") for fixture in file.content.fixtures]
         private = file.tag == "captured" or is_kept_from_git(file.path)
-        own.cases += as_cases(fixtures, name, signature, options, file.tag, "own", private)
+        cases = as_cases(fixtures, name, signature, options, file.tag, "own", private)
+        own.cases += _not_shared(cases, own.cases, pair.skip) if file.tag == "captured" else cases
         own.scripts_results += scripts_results(file.content, signature)
         if file.tag not in pair.skip:
             own.dropped += file.content.dropped

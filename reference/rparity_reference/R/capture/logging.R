@@ -87,7 +87,7 @@ end_call <- function(call, hook) {
 log_call <- function(call, result) {
   has_failed <- identical(result, NO_RESULT)
   entry <- list(arguments = read_arguments(call, has_failed))
-  if (!has_failed) entry["result"] <- list(portable(shallow(result)))
+  if (!has_failed) entry["result"] <- list(storable(result))
   body <- packed(entry)
   key <- list(call$origin, body)
   if (!is.null(utils::gethash(logged, key))) return(log_event("call", call$origin))
@@ -107,11 +107,17 @@ read_arguments <- function(call, has_failed) {
     value <- if (is_pending(holder)) unused_argument(name, call, has_failed) else holder$v
     repeats_default <- is.null(value) && name %in% names(call$defaults) && is.null(call$defaults[[name]])
     if (repeats_default) next
-    arguments[name] <- list(portable(shallow(value), is_argument = TRUE))
+    arguments[name] <- list(storable(value, is_argument = TRUE))
     other <- first_other(arguments[[name]])
     if (length(other)) stop("the argument `", name, "` is or holds an object of class ", other)
   }
   arguments
+}
+
+# A bare vector, the commonest value, is stored as it is.
+storable <- function(value, is_argument = FALSE) {
+  is_bare <- is.null(attributes(value)) && (is.numeric(value) || is.logical(value) || is.character(value))
+  if (is_bare) value else portable(shallow(value), is_argument)
 }
 
 shallow <- function(value) {
