@@ -52,8 +52,6 @@ def _without(gaps: NDArray[np.bool_], columns: list[Floats]) -> list[Floats]:
 class BlockPairs(Pairs):
     """Pairs that are converted, filtered and reduced a block at a time. Trouble goes to `notes`."""
 
-    __slots__ = ("_known", "actual", "adjust", "drop", "notes", "predicted", "weights", "zero_weights")
-
     def __init__(
         self,
         actual: Column,
@@ -62,9 +60,11 @@ class BlockPairs(Pairs):
         notes: list[str],
         weights: Column | None = None,
         zero_weights: bool = False,
+        weight_sum: float | None = None,
     ) -> None:
         self.actual, self.predicted, self.drop, self.notes = actual, predicted, drop, notes
         self.weights, self.zero_weights = weights, zero_weights
+        self._weight_sum = weight_sum  # Of all the weights, if checking them found it.
         self.adjust: Adjustment | None = None  # Applied to the pairs that are kept.
         self._known: dict[Term | None, tuple[Value, Value]] = {}
 
@@ -105,7 +105,12 @@ class BlockPairs(Pairs):
         """Return one block's total of `term` and its weight or, for no term, the extremes of its actuals."""
         if term is None:
             return _least(actual, initial=np.inf), _greatest(actual, initial=-np.inf)
-        weight = len(actual) if weights is None else _sum(weights)
+        if weights is None:
+            weight: Value = len(actual)
+        elif weights is self.weights and self._weight_sum is not None:
+            weight = self._weight_sum
+        else:
+            weight = _sum(weights)
         try:
             values = term.of(actual, predicted)
             total = _sum(values) if weights is None else _weighted_sum(values, weights)
@@ -120,13 +125,14 @@ class BlockPairs(Pairs):
         return total, weight
 
     def _reduced(self, term: Term | None) -> tuple[Value, Value]:
-        if term in self._known:
-            return self._known[term]
-        if len(self.actual) <= BLOCK:
-            self._known[term] = self._reduce(term, *self._block(self.actual, self.predicted, self.weights))
-        else:
+        if known := self._known.get(term):
+            return known
+        if len(self.actual) > BLOCK:
             self._reduce_together([term])
-        return self._known[term]
+            return self._known[term]
+        actual, predicted, weights = self._block(self.actual, self.predicted, self.weights)
+        self._known[term] = reduced = self._reduce(term, actual, predicted, weights)
+        return reduced
 
     def _reduce_together(self, terms: list[Term | None]) -> None:
         parts = np.array(self._map(lambda *block: [self._reduce(term, *block) for term in terms]))
@@ -139,7 +145,8 @@ class BlockPairs(Pairs):
         with np.errstate(all="ignore"):
             formula(few)
         if few._known:
-            self._reduce_together(list(few._known))
+            # A plain sum is slow to read from memory, so it waits until another term has filled the cache.
+            self._reduce_together(sorted(few._known, key=lambda term: term is ACTUAL))
 
     def _gather(self, term: Term) -> Floats:
         """Return every term in one new array, in no particular order."""
@@ -202,8 +209,6 @@ class BlockPairs(Pairs):
 
 class WidePairs(BlockPairs):
     """The same in wide numbers and in one block. It is slow, and for what overflows or underflows doubles."""
-
-    __slots__ = ()
 
     @classmethod
     def of(cls, pairs: BlockPairs) -> "WidePairs":

@@ -81,27 +81,32 @@ def read_pairs(
     if column is not weights:
         refuse_reordered(actual, weights, "actual and weights")
         refuse_reordered(predicted, weights, "predicted and weights")
-    return BlockPairs(first, second, missing == "drop", [], column, _least_weight(column) == 0)
+    least, total = _check_weights(column)
+    return BlockPairs(first, second, missing == "drop", [], column, least == 0, total)
 
 
-def _least_weight(weights: Column) -> float:
-    """Return the smallest weight, or raise ValueError if the weights cannot be used."""
+@np.errstate(all="ignore")
+def _check_weights(weights: Column) -> tuple[float, float | None]:
+    """Return the smallest weight and any sum that a double can hold, or raise ValueError."""
     if len(weights) <= BLOCK:
-        least, greatest = _extremes(weights)
+        least, total = _least_and_sum(weights)
     else:
-        least, greatest = _extremes(np.ravel(map_slices(lambda part: _extremes(weights[part]), len(weights))))
-    if not (least >= 0 and greatest < math.inf):
-        place = _first_where(weights, lambda values: ~((values >= 0) & np.isfinite(values)))
-        raise ValueError(f"weights must be finite and not negative; position {place} is {weights[place]}")
-    if greatest == 0:
+        leasts, totals = np.transpose(map_slices(lambda part: _least_and_sum(weights[part]), len(weights)))
+        least, total = leasts.min(), totals.sum()
+    if total == 0 == least:
         raise ValueError("weights are all 0")
-    return least
+    if least >= 0 and total < math.inf:
+        return least, total
+    if (place := _first_where(weights, lambda values: ~((values >= 0) & np.isfinite(values)))) is not None:
+        [weight] = floats(weights[place : place + 1])
+        raise ValueError(f"weights must be finite and not negative; position {place} is {weight:g}")
+    return least, None
 
 
-def _extremes(column: Column) -> tuple[float, float]:
-    """Return the smallest and the largest value, or NaN for both if one is missing."""
+def _least_and_sum(column: Column) -> tuple[float, float]:
+    """Both are NaN if a value is missing."""
     values = floats(column)
-    return values.item(values.argmin()), values.item(values.argmax())  # Quicker to call than min and max.
+    return values.item(values.argmin()), np.add.reduce(values)  # argmin is quicker to call than min.
 
 
 def warn(metric: str, notes: Iterable[str], stacklevel: int) -> None:

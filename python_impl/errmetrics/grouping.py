@@ -12,7 +12,7 @@ from errmetrics.parallel import BLOCK, map_slices
 
 Codes: TypeAlias = NDArray[np.intp]
 
-ROWS_PER_SHARE = 16 * BLOCK
+_ROWS_PER_SHARE = 16 * BLOCK
 
 
 class Grouping:
@@ -50,7 +50,7 @@ class Grouping:
                     operation.at(result, self._codes[low - 1 : high], operation.reduceat(values, offsets))
             return result
 
-        shares = map_slices(fold, self.rows, max(ROWS_PER_SHARE, self.size))
+        shares = map_slices(fold, self.rows, max(_ROWS_PER_SHARE, self.size))
         return reduce(operation, shares) if shares else np.full(self.size, start)
 
     def members(self) -> list[Codes]:

@@ -10,13 +10,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
-# A flat NumPy, masked or pandas array of any numeric dtype. It is converted a slice at a time.
+# A flat NumPy array, `Masked` or pandas array of any numeric dtype. It is converted a slice at a time.
 Column: TypeAlias = Any
 
 _FLOAT64 = np.dtype(np.float64)
 _ONLY_IN_POLARS = ("Int128", "UInt128", "Object")  # Types that Arrow lacks.
 _SHORT_SERIES = 4096
 _R_INTEGER_NA = -(2**31)  # R's NA, as rpy2 hands it over in a vector of integers or logicals.
+
+
+class Masked:
+    """Values, and which of them are missing. NumPy's masked arrays take many times as long to slice."""
+
+    def __init__(self, values: NDArray[Any], mask: NDArray[np.bool_]) -> None:
+        self.values, self.mask, self.dtype = values, mask, values.dtype
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, part: slice) -> "Masked":
+        return Masked(self.values[part], self.mask[part])
 
 
 def as_column(values: object, name: str) -> Column:
@@ -26,9 +39,15 @@ def as_column(values: object, name: str) -> Column:
     if _is_short_polars_floats(values):  # Its nulls become NaN, which is quicker than a mask.
         return np.asarray(values)
     column = flat(values, name)
-    if column.dtype.kind in "fiub":
-        return column
-    return from_objects(column, name, np.nan)
+    if column.dtype.kind not in "fiub":
+        return from_objects(column, name, np.nan)
+    return _with_plain_mask(column)
+
+
+def _with_plain_mask(column: Any) -> Column:
+    if isinstance(column, np.ndarray) and hasattr(column, "mask"):
+        return Masked(np.asarray(column), np.ma.getmaskarray(column))
+    return column
 
 
 def flat(values: Any, name: str) -> Column:
@@ -90,8 +109,9 @@ def floats(column: Column, missing: float = np.nan) -> Floats:
     elif hasattr(column, "isna"):
         numbers = np.asarray(column.to_numpy(dtype=np.float64, na_value=missing))
     else:
-        numbers = np.array(column, np.float64)
-        numbers[np.flatnonzero(column.mask)] = missing
+        masked = _with_plain_mask(column)
+        numbers = masked.values.astype(np.float64)
+        numbers[np.flatnonzero(masked.mask)] = missing
     if is_int32(column.dtype):  # The numbers are a copy.
         numbers[numbers == _R_INTEGER_NA] = missing
     return numbers
@@ -99,11 +119,11 @@ def floats(column: Column, missing: float = np.nan) -> Floats:
 
 def floats_and_gaps(column: Column) -> tuple[Floats, NDArray[np.bool_]]:
     """Return a column in float64 and mark its missing entries, which may hold any value."""
-    if type(column) is np.ndarray or hasattr(column, "isna"):
-        numbers = floats(column)
-        return numbers, np.isnan(numbers)
-    numbers = floats(np.asarray(column))  # The mask is not written into a copy.
-    return numbers, np.isnan(numbers) | column.mask
+    if type(column) is Masked:
+        numbers = floats(column.values)  # The mask is not written into a copy.
+        return numbers, np.isnan(numbers) | column.mask
+    numbers = floats(column)
+    return numbers, np.isnan(numbers)
 
 
 def is_int32(dtype: Any) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from errmetrics.grouping import ROWS_PER_SHARE, Codes, Grouping
+from errmetrics.grouping import Codes, Grouping
 from errmetrics.inputs import floats, is_int32
 from errmetrics.parallel import map_slices, share_size
 
@@ -25,14 +25,17 @@ def group(columns: "list[pd.Series[Any]]", rows: int) -> tuple[Grouping, list[Ke
     starts = _run_starts(keys, rows)
     if starts is not None:
         keys = [key.take(starts) for key in keys]
-    codes, first_labels = _number(keys[0])
+    codes, first_labels, counts = _number(keys[0])
     labels = [first_labels]
     for key in keys[1:]:
-        inner_codes, inner_labels = _number(key)
-        codes, combinations = _number(codes * len(inner_labels) + inner_codes)
+        inner_codes, inner_labels, _ = _number(key)
+        codes, combinations, counts = _number(codes * len(inner_labels) + inner_codes)
         outer, inner = np.divmod(combinations, len(inner_labels))
         labels = [*(label.take(outer) for label in labels), inner_labels.take(inner)]
-    return Grouping(len(labels[0]), rows, codes, starts), labels
+    grouping = Grouping(len(labels[0]), rows, codes, starts)
+    if counts is not None and starts is None:
+        grouping.counts = counts  # It need not count them again.
+    return grouping, labels
 
 
 def _as_key(column: "pd.Series[Any]") -> Key:
@@ -69,20 +72,22 @@ def _differs_from_next(key: Key) -> Any:
     return differs if isinstance(differs, np.ndarray) else differs.to_numpy(bool, na_value=True)
 
 
-def _number(key: Key) -> tuple[Codes, Key]:
-    """Return each row's group, and the groups' keys in sorted order."""
+def _number(key: Key) -> tuple[Codes, Key, Codes | None]:
+    """Return each row's group, the groups' keys in sorted order, and their sizes if it counted them."""
+    if isinstance(key, np.ndarray) and key.dtype == np.intp and key.view(np.uintp).max() < len(key):
+        counts = np.bincount(key)  # Small whole numbers index a table directly, with no hashing.
+        labels = counts.nonzero()[0]
+        codes = key if len(labels) == len(counts) else (np.cumsum(counts > 0, dtype=np.intp) - 1)[key]
+        return codes, labels, counts[labels]
+    return *_hashed_on_threads(key), None
+
+
+def _hashed_on_threads(key: Key) -> tuple[Codes, Key]:
+    """Each thread hashes its share of the rows, and then what they found distinct is numbered."""
     rows = len(key)
-    if isinstance(key, np.ndarray) and key.dtype == np.intp and key.view(np.uintp).max() < rows:
-        # Small whole numbers index a table directly, with no hashing.
-        present = np.zeros(rows, bool)
-        map_slices(lambda part: present.put(key[part], True), rows, ROWS_PER_SHARE)
-        labels = present.nonzero()[0]
-        dense = len(labels) == labels[-1] + 1
-        return key if dense else (present.cumsum(dtype=np.intp) - 1)[key], labels
     step = share_size(rows)
     if step == rows:
         return _hashed(key)
-    # Hashing is the cost, so threads share it; what each found distinct is then numbered.
     shares = map_slices(lambda part: pd.factorize(key[part], use_na_sentinel=False), rows, step)
     distinct = pd.concat([pd.Series(found, dtype=key.dtype) for _, found in shares])
     numbers, labels = _hashed(_as_key(distinct))

@@ -56,11 +56,17 @@ def _written(number: float, type_: str) -> str:
         return "TRUE" if number else "FALSE"
     if type_ == "integer":
         return str(int(number))
+    return as_character(number)
+
+
+def as_character(number: float, scipen: int = 0) -> str:
+    """Write a double as R does: to 15 digits, with an exponent only if that is shorter by over `scipen`."""
     if not np.isfinite(number):
         return {"nan": "NaN", "inf": "Inf", "-inf": "-Inf"}[str(number)]
     number = float(f"{number:.15g}") + 0.0
     fixed = np.format_float_positional(number, trim="-")
-    return min(fixed, np.format_float_scientific(number, trim="-"), key=len)
+    scientific = np.format_float_scientific(number, trim="-")
+    return fixed if len(fixed) <= len(scientific) + scipen else scientific
 
 
 def as_vector(values: Any, name: str) -> RVector:

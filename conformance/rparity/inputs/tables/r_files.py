@@ -12,6 +12,7 @@ from pyarrow import compute
 from rdata import parser
 from rdata.parser import CharFlags, RObject, RObjectType
 
+from errmetrics.r.vectors import as_character, is_na
 from rparity.core.notation import one_line
 from rparity.inputs.tables.columns import Columns
 from rparity.inputs.tables.files import OR_WINDOWS_1252, open_bytes
@@ -30,25 +31,11 @@ _TYPES: dict[RObjectType, RType] = {
 }
 
 
-def _are_na(doubles: Any) -> Any:
-    return np.isnan(doubles) & (doubles.view(np.uint64).astype(np.uint32) == 1954)
-
-
 def _sequence(state: RObject) -> tuple[Any, Any]:
     """Expand R's short form of `a:b`. The library loses the end of one that falls."""
     count, start, step = map(int, state.value)
     check_rows(count)
     return replace(state.info, type=RObjectType.INT), start + step * np.arange(count)
-
-
-def _as_character(number: float, penalty: int) -> bytes:
-    """Write a number as R does: to 15 digits, with an exponent only if that is shorter."""
-    if not np.isfinite(number):
-        return b"NaN" if number != number else b"Inf" if number > 0 else b"-Inf"
-    number = float(f"{number:.15g}") + 0.0
-    fixed = np.format_float_positional(number, trim="-")
-    scientific = np.format_float_scientific(number, trim="-", exp_digits=2)
-    return (fixed if len(fixed) <= len(scientific) + penalty else scientific).encode()
 
 
 def _deferred_text(state: RObject) -> tuple[Any, Any]:
@@ -58,8 +45,8 @@ def _deferred_text(state: RObject) -> tuple[Any, Any]:
     # Integers are never written with an exponent.
     scipen = 100 if numbers.info.type == RObjectType.INT else int(penalty.value[0])
     texts = [
-        None if is_na else _as_character(number, scipen)
-        for number, is_na in zip(doubles.tolist(), _are_na(doubles), strict=True)
+        None if missing else as_character(number, scipen).encode()
+        for number, missing in zip(doubles.tolist(), is_na(doubles), strict=True)
     ]
     return replace(info, type=RObjectType.STR), [RObject(info, text, None) for text in texts]
 
@@ -74,7 +61,7 @@ _SHORT_FORMS: Any = {
 
 def _doubles(values: Any) -> Any:
     doubles = np.array(np.ma.getdata(values), np.float64)
-    missing = np.ma.getmaskarray(values) | _are_na(doubles)
+    missing = np.ma.getmaskarray(values) | is_na(doubles)
     doubles[np.isnan(doubles)] = np.nan
     doubles[missing] = NA
     return doubles
@@ -163,7 +150,7 @@ def _as_arrow(value: RValue) -> Any:
     """Return a column as Parquet would hold it, so that its groups get the same names."""
     if value.is_factor or not value.is_numeric:
         return pa.array(classes.labels(value), pa.string())
-    numbers = pa.array(value.values, mask=_are_na(value.values))
+    numbers = pa.array(value.values, mask=is_na(value.values))
     if "Date" in value.classes:
         return numbers.cast(pa.int32()).cast(pa.date32())
     if "POSIXct" in value.classes:
