@@ -11,6 +11,7 @@ TABLES = [
     *(f"r_functions.{name}" for name in ("mirrors", "random_numbers", "resampling", "live")),
     *(f"commands.{name}" for name in ("commands", "load")),
     "capturing.capturing",
+    "waiting_profiles.twelve_pairs",
     "profiles.profiles",
 ]
 

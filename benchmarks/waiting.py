@@ -63,13 +63,13 @@ def _write(folder, r_code, python, pairs):
     Path(folder, "test_parity.py").write_text("import rparity\ntest_parity = rparity.parity_tests()\n")
 
 
-def _write_formulas(folder, formulas):
+def write_formulas(folder, formulas):
     r_code = "".join(R_FUNCTION.format(number=n, body=r) for n, (r, _) in enumerate(formulas))
     python = "".join(PORT.format(number=n, body=body) for n, (_, body) in enumerate(formulas))
     _write(folder, r_code, python, len(formulas))
 
 
-def _seconds(command, folder, source=ROOT, repeats=5):
+def best_seconds(command, folder, source=ROOT, repeats=5):
     """Return the best time of a command that must pass, with rparity taken from `source`."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     environment["PYTHONPATH"] = os.pathsep.join(str(source / name) for name in SOURCES)
@@ -93,7 +93,7 @@ def _three_ways(folder, source=ROOT):
     for recording in Path(folder).glob("parity/*.json"):
         recording.unlink()
     commands = ("rparity verify --live", "rparity verify", "pytest -q -p no:cacheprovider")
-    return [_seconds(command, folder, source) for command in commands]
+    return [best_seconds(command, folder, source) for command in commands]
 
 
 def _row(work, seconds, beside=None):
@@ -110,13 +110,13 @@ def pairs():
             ["git", "archive", RELEASED, *SOURCES], cwd=ROOT, capture_output=True, check=True
         )
         subprocess.run(["tar", "-x", "-C", released], input=archive.stdout, check=True)
-        _write_formulas(folder, SMALL[3:4])
+        write_formulas(folder, SMALL[3:4])
         before, one = _three_ways(folder, Path(released)), _three_ways(folder)
         _row("One small function, in version 0.1.0", before)
         _row("One small function (times the row above)", one, before)
-        _write_formulas(folder, SMALL * 2)
+        write_formulas(folder, SMALL * 2)
         _row("12 small functions of one file (times one)", _three_ways(folder), one)
-        _write_formulas(folder, [LARGE])
+        write_formulas(folder, [LARGE])
         _row("A function with over 500 near misses", _three_ways(folder))
 
 
@@ -129,7 +129,7 @@ def captured():
             if script is MAKE_FRAME:
                 _write(folder, R_FRAME, PORT_FRAME, 1)
             else:
-                _write_formulas(folder, SMALL[3:4])
+                write_formulas(folder, SMALL[3:4])
             Path(folder, "run.R").write_text(script.format(size=size))
-            _seconds("rparity capture run.R --function f0", folder, repeats=1)
+            best_seconds("rparity capture run.R --function f0", folder, repeats=1)
             _row(name, _three_ways(folder))

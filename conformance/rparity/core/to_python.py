@@ -58,6 +58,8 @@ def to_python(value: RValue, container: Container = "arrays", typed: bool = Fals
 
 def _entries(vector: RValue, typed: bool = False) -> Any:
     values = vector.values
+    if vector.type == "double" and not vector.attributes:
+        return values.copy()
     if vector.is_factor:
         import pandas as pd
 

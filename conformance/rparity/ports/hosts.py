@@ -12,10 +12,10 @@ def new_host() -> Child:
     return Child("rparity.ports.worker", os.environ)
 
 
-def _surroundings() -> tuple[dict[str, str], list[str]]:
-    """Return what a new interpreter would inherit. pytest changes one variable for every test."""
+def _surroundings() -> tuple[int, dict[str, str], list[str]]:
+    """Return a new interpreter's parent and what it inherits, but for what pytest sets for each test."""
     variables = {name: value for name, value in os.environ.items() if name != "PYTEST_CURRENT_TEST"}
-    return variables, list(map(os.path.abspath, sys.path))
+    return os.getpid(), variables, list(map(os.path.abspath, sys.path))
 
 
 class Hosts:
