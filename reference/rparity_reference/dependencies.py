@@ -50,3 +50,4 @@ class Dependencies(_Stored, frozen=True):
     variables: dict[str, str] = {}
     renviron: dict[str, str] = {}  # The variables that R or a package reads, as .Renviron sets them.
     packages: dict[str, Package] = {}
+    unseen: tuple[str, ...] = ()  # What a replay cannot follow, by the ids of the gaps.

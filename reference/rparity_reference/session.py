@@ -1,7 +1,7 @@
 """Live R: one child process, started on first use and reused."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -11,7 +11,7 @@ from rparity_reference.installation import start_up_file
 from rparity_reference.packing import fields
 from rparity_reference.process import RProcess
 from rparity_reference.recording import Header
-from rparity_reference.scripts.loading import Script, Seen
+from rparity_reference.scripts.loading import Script, Seen, way_to_accept
 
 DEFAULT_TIMEOUT = 60.0
 _START_UP_SECONDS = 30.0
@@ -61,6 +61,7 @@ class RSession:
         self.library, self.timeout, self._quiet = library, timeout, quiet
         self.folder, self.project = folder.resolve(), project and project.resolve()
         self.script: Script | None = None
+        self.accepted: Collection[str] = ()  # The ids that the next function's pair accepts.
         self.seen: Seen = defaultdict(set)
         self._process: RProcess | None = None
         self._runtime: tuple[str, str] | None = None
@@ -152,6 +153,7 @@ class RSession:
             raise CouldNotCheck(
                 f"Calling {self._function} would {min(deeds)}. Checking changes nothing, so it stopped. "
                 "Move that step out of the function, or write to a tempfile() with base R."
+                + way_to_accept(self.seen)
             )
         return _value(doing, answer)
 
@@ -194,6 +196,7 @@ class RSession:
         ask = partial(self._ask_patiently, f"loading {self._function}")
         self.runtime()
         self._is_clean, self._resets_for, self._parameters = False, None, None
+        ask("allow", sorted(self.accepted))
         left_over = script.load(ask)
         self._parameters = fields(ask("choose_global", script.needs.name))
         profile_has_state = self._seen_in_profile.keys() & {"shared", "stateful"}
@@ -209,15 +212,17 @@ class RSession:
     def _choose_other(self, function: RFunction) -> dict[str, RValue]:
         if function.code:
             return fields(self.ask(f"loading {function}", "choose_code", function.code))
+        if self.project:
+            self._is_clean = False
+            doing = f"loading {function}"
+            self.ask(doing, "allow", sorted(self.accepted))
+            self.ask(doing, "watch_package", function.package, function.name, self.folder.as_posix())
         if not self.version(function.package):
             raise CouldNotCheck(
                 f"The R package {function.package} is not installed. In R, run "
                 f'install.packages("{function.package}"), '
                 "or name its library with --r-library."
             )
-        if self.project:
-            self._is_clean = False
-            self.ask(f"loading {function}", "watch_package", function.package, self.folder.as_posix())
         return fields(self.ask(f"loading {function}", "choose_export", function.package, function.name))
 
     def packages(self) -> dict[str, InstalledPackage]:

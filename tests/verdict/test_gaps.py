@@ -175,6 +175,20 @@ def test_a_value_that_was_narrowed_away_counts_as_a_variation():
     assert ids(VARIED, [(THIRD, 9)], shared=["trim"]) == ["not-varied:trim"]
 
 
+@pytest.mark.parametrize(
+    ("id_", "said"),
+    [
+        ("unrecorded:clock", "can depend on the time or the date"),
+        ("unguarded:programs", "uses another program"),
+        ("unguarded:fwrite", "uses fwrite()"),
+    ],
+)
+def test_what_a_replay_cannot_follow_is_a_gap(id_, said):
+    [gap] = gaps(VARIED, study=Study(unseen=[id_]))
+    assert gap.id == id_
+    assert said in gap.sentence
+
+
 @pytest.mark.parametrize(("harm", "why"), [("", "no other value"), ("it writes files", "it writes files")])
 def test_the_gap_says_why_nothing_was_varied(harm, why):
     [gap] = gaps(VARIED, shared=["trim"], study=Study(harm=harm))

@@ -27,13 +27,17 @@ from rparity.oracles.recorder import Findings, write_recording
 from rparity.oracles.saved import Claim, Key, Saved
 from rparity.oracles.selection import Selection
 from rparity.oracles.sites import Namer, computed_nodes
-from rparity.oracles.sources import current_header, why_stale
+from rparity.oracles.sources import current_header, unseen_by_replay, why_stale
 from rparity_fixtures import Arguments, CouldNotCheck, Outcome
 from rparity_reference.laboratory import Laboratory
 from rparity_reference.session import RFunction, RSession
 
 _PROBED = 1000  # The smallest this many cases get probes recorded.
 _MEASURED_UP_TO = 250_000  # Larger cases are measured only if the port differs on them.
+_WILL_NOT_REPLAY = (
+    "R's answers depend on something that a recording cannot follow, so a run without --live will end in the "
+    "gap {}. Run --live in CI, or accept that with a reason."
+)
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,7 @@ class InHouse(Oracle):
     def __init__(self, function: RFunction, root: Path, session: RSession, setting: Setting) -> None:
         self.name, self._function, self._root = setting.key.against, function, root
         self._session, self._setting = session, setting
+        session.accepted = setting.accepted
         self._earlier = _earlier_claim(setting.key, root)
         self._laboratory = laboratory = Laboratory(session, function)
         if self._earlier:
@@ -136,7 +141,11 @@ class InHouse(Oracle):
         self._words = clues.words
         self._constants = tuple(sorted({*clues.constants, *clues.port_constants}))
         ids = {miss: [case.id for case in telling] for miss, telling in told.items()}
-        return Offer(exploration.cases, Study(ids, branches, self._harm))
+        # R has just been asked, so what a replay cannot follow is no gap yet. Its acceptance is in use.
+        unseen = unseen_by_replay(self._session)
+        accepted = [id_ for id_ in unseen if id_ in self._setting.accepted]
+        notes = [_WILL_NOT_REPLAY.format(id_) for id_ in unseen if id_ not in accepted]
+        return Offer(exploration.cases, Study(ids, branches, self._harm, accepted), notes)
 
     def _measure(self, cases: Sequence[Case]) -> None:
         if EFFORTS[self._selection.level].is_thorough:

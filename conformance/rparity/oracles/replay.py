@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from rparity.catalogue import REFERENCES
@@ -17,6 +18,7 @@ from rparity.oracles.saved import Key, Saved
 from rparity.oracles.sources import why_stale
 from rparity_fixtures import Outcome
 from rparity_fixtures.errors import CouldNotCheck, suggestion
+from rparity_reference.dependencies import Dependencies
 
 AGAIN = "Record it again: run the same command with --live."
 UNANSWERED = "R gave no answer in time"
@@ -140,9 +142,12 @@ class Replay(Oracle):
                 f"The port has constants that it lacked when this was recorded ({listed}). "
                 "Record again (--live) to try inputs at them."
             )
-        return Offer(
-            [*request.own, *request.found, *held, *self._made_up(request.own)], self._recalled.study(), notes
-        )
+        study = replace(self._recalled.study(), unseen=self._unseen())
+        return Offer([*request.own, *request.found, *held, *self._made_up(request.own)], study, notes)
+
+    def _unseen(self) -> list[str]:
+        used = (part.recording.header.uses for part in self._parts)
+        return sorted({id_ for uses in used if isinstance(uses, Dependencies) for id_ in uses.unseen})
 
     def provenance(self, cases: Sequence[Case]) -> str:
         path = Path(os.path.relpath(self._parts[0].path, self._root)).as_posix()

@@ -25,6 +25,23 @@ def current_header(session: RSession, function: RFunction, root: Path) -> Header
     return replace(header, call=name_in_project(function, root), uses=_dependencies(session, root.resolve()))
 
 
+def unseen_by_replay(session: RSession) -> tuple[str, ...]:
+    """Return the id of a gap for each thing that the function has done or read, and no replay can follow."""
+    from rparity_reference.scripts.clock import clock_reaches
+
+    ids = set(session.seen["unseen"])
+    if session.script:
+        needs, folder = session.script.needs, session.folder
+        profile = session.start_up_file(".Rprofile")
+        read = {relative(path, folder) for path in (*session.seen["read"], *([profile] if profile else []))}
+        run_whole = files.statements_in(sorted(read - needs.program.files.keys()), folder)
+        if clock_reaches([needs.name, *needs.facts.looked_up], [*needs.needed, *run_whole]):
+            ids.add("unrecorded:clock")
+    # An acceptance of what it does to a database or the network covers what it reads there.
+    ids -= {id_.replace("unguarded:", "unrecorded:") for id_ in ids if id_.startswith("unguarded:")}
+    return tuple(sorted(ids))
+
+
 def why_stale(header: Header, root: Path) -> str | None:
     """Return a clause such as "the function `f` in legacy.R has changed", or None. It needs no R."""
     for name, digest in header.sources.items():
@@ -82,6 +99,7 @@ def _dependencies(session: RSession, root: Path) -> Dependencies:
         variables=variables.of_the_user(asked),
         renviron=variables.from_file(seen["packages_variables"] - {"*"}),
         packages=packages_now(session.packages(), folder, root),
+        unseen=unseen_by_replay(session),
     )
 
 

@@ -1,37 +1,5 @@
 # Runs altered copies of the chosen function, and the function itself on made-up input, so that neither can do harm.
 
-NOT_ALLOWED <- "rparity does not let made-up calls write, delete, connect or run programs"
-ALWAYS_REFUSED <- c("system", "system2", "pipe", "url", "socketConnection", "serverSocket", "fifo", "unlink",
-                    "file.remove", "file.rename", "file.create", "file.copy", "file.append", "file.symlink",
-                    "file.link", "dir.create", "Sys.chmod", "setwd", "quit", "q")
-REFUSED_TO_WRITE <- c("file", "gzfile", "bzfile", "xzfile")
-MEGABYTES <- 2000
-MOST_NESTED_CALLS <- 400 # Embedded R does not survive recursion as deep as its usual limit.
-
-# Evaluates `code` while base R refuses to change anything outside R, and while memory and recursion are limited.
-harmlessly <- function(code) {
-  originals <- mget(c(ALWAYS_REFUSED, REFUSED_TO_WRITE), baseenv())
-  memory <- mem.maxVSize()
-  depth <- options(expressions = MOST_NESTED_CALLS)
-  on.exit({
-    for (name in names(originals)) rebind(name, originals[[name]], baseenv())
-    mem.maxVSize(memory)
-    options(depth)
-    watch$is_made_up <- FALSE
-  })
-  watch$is_made_up <- TRUE
-  reading <- function(open_file) {
-    force(open_file)
-    function(description = "", open = "", ...) {
-      if (nzchar(description) && grepl("^[wa]|[+]", open)) stop(NOT_ALLOWED) else open_file(description, open, ...)
-    }
-  }
-  for (name in ALWAYS_REFUSED) rebind(name, function(...) stop(NOT_ALLOWED), baseenv())
-  for (name in REFUSED_TO_WRITE) rebind(name, reading(originals[[name]]), baseenv())
-  mem.maxVSize(MEGABYTES)
-  code
-}
-
 # The code of an edit comes from rparity's own tables, and is parsed once.
 parsed <- local({
   known <- new.env()

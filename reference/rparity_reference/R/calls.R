@@ -39,7 +39,7 @@ call_each <- function(fn, batch, seconds = Inf, limit = Inf, persist = TRUE, bef
   seed <- starting_seed()
   workspace <- globalenv()
   has_tables <- isNamespaceLoaded("data.table")
-  deadline <- unclass(Sys.time()) + seconds
+  deadline <- .Internal(Sys.time()) + seconds
   note_warning <- function(condition) {
     warned[[length(warned) + 1L]] <<- conditionMessage(condition)
     warned_at[[length(warned)]] <<- done

@@ -1,9 +1,34 @@
 # The packages that a user's function uses.
 
-watch_package <- function(package, folder) {
+STANDARD_PACKAGES <- c(
+  "base", "compiler", "datasets", "graphics", "grDevices", "grid", "methods", "parallel", "splines", "stats", "stats4",
+  "tcltk", "tools", "utils"
+)
+
+# The package whose code runs in a frame, or "".
+package_of <- function(frame) if (isNamespace(top <- topenv(frame))) environmentName(top) else ""
+
+# Whether a package is the team's own, as against one that is published.
+is_own_package <- local({
+  known <- new.env()
+  look <- function(package) {
+    path <- file.path(find.package(package, quiet = TRUE), "DESCRIPTION")
+    if (!length(path)) return(FALSE)
+    facts <- read.dcf(path[[1]], c("Repository", "biocViews"))
+    !facts[[1]] %in% c("CRAN", "RSPM") && is.na(facts[[2]])
+  }
+  function(package) {
+    if (package %in% c("", STANDARD_PACKAGES)) return(FALSE)
+    known[[package]] %or% (known[[package]] <- unwatched(look(package)))
+  }
+})
+
+watch_package <- function(package, name, folder) {
   setwd(folder)
-  start_watching(package)
+  watch$package <- package
+  watch$calls <- name
   start_guarding()
+  guard_packages()
   NULL
 }
 
@@ -22,10 +47,8 @@ describe_packages <- function(named) {
     }
     waiting <- setdiff(waiting, c(name, names(found)))
   }
+  note("variables", unlist(watch$read_at_start[names(found)]))
   found
 }
 
-standard_packages <- function(names) {
-  is_standard <- function(name) identical(utils::packageDescription(name, fields = "Priority"), "base")
-  as.character(Filter(is_standard, unlist(names)))
-}
+standard_packages <- function(names) intersect(as.character(names), STANDARD_PACKAGES)

@@ -125,7 +125,6 @@ planned_sources <- function(plan, originals) {
 
 # Returns what was sourced, and any error with the place of its statement.
 load_script <- function(plan) {
-  start_watching()
   start_guarding()
   if ("exists" %in% plan$names) watch_exists()
   originals <- mget(c("source", "sys.source"), baseenv())
@@ -141,7 +140,8 @@ load_script <- function(plan) {
   watch$sourced <- character()
   watch$place <- watch$refused <- NULL
   watch$writers <- unlist(plan$writers)
-  guard_package_writers()
+  watch$calls <- unlist(plan$calls)
+  guard_packages()
   watch$loading <- TRUE
   error <- tryCatch({
     run_file(plan, 1)

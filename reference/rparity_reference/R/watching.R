@@ -3,16 +3,21 @@
 watch <- new.env()
 watch$paused <- 0
 watch$loading <- FALSE
-watch$news <- watch$noted <- list()
+watch$news <- watch$noted <- watch$read_at_start <- list()
 
 # These ask about the machine, and may read its files or run its programs to do so.
 ABOUT_THE_MACHINE <- c("Sys.timezone", "OlsonNames", "Sys.which", "sessionInfo", "detectCores", "installed.packages")
+LOGGERS <- c("message", "warning", "cat", "packageStartupMessage")
+# The variables that these read say only how to show things.
+CONSOLE_PACKAGES <- c("cli", "crayon", "rlang", "pillar", "lifecycle", "progress", "progressr", "fansi", "testthat")
 
 # Makes a package's function evaluate `first` before its body. trace() does the same, at many times the cost.
 prefix_with <- function(name, first, package = "base") {
   fn <- get0(name, asNamespace(package), inherits = FALSE)
-  if (typeof(fn) != "closure" || isS4(fn)) return()
+  if (typeof(fn) != "closure") return()
   changed <- as.function.default(c(formals(fn), call("{", first, body(fn))), environment(fn))
+  attributes(changed) <- attributes(fn)
+  if (isS4(fn)) changed <- asS4(changed)
   rebind(name, changed, asNamespace(package))
   if (package %in% .packages()) {
     attached <- as.environment(paste0("package:", package))
@@ -26,12 +31,16 @@ unwatched <- function(code) {
   code
 }
 
+callers <- function() {
+  named <- function(call) if (!is.function(call[[1]])) all.names(call[[1]], max.names = 3)
+  unlist(lapply(sys.calls(), named))
+}
+
 # Whether a user's code is what runs now, as against rparity's own or a package's start-up.
 is_watched <- function() {
   if (watch$paused > 0) return(FALSE)
-  named <- function(call) if (!is.function(call[[1]])) all.names(call[[1]], max.names = 3)
-  callers <- unlist(lapply(sys.calls(), named))
-  (watch$loading || isTRUE(watch$in_profile) || "call_each" %in% callers) && !any(callers %in% ABOUT_THE_MACHINE)
+  above <- callers()
+  (watch$loading || isTRUE(watch$in_profile) || "call_each" %in% above) && !any(above %in% ABOUT_THE_MACHINE)
 }
 
 note <- function(kind, words) {
@@ -58,27 +67,53 @@ is_inside <- function(paths, folders) {
   vapply(plain(paths), function(path) any(startsWith(path, folders)) && !grepl("/../", path, fixed = TRUE), TRUE)
 }
 
-# The whole paths of those among `paths` that are neither R's own nor a package's.
-users_paths <- function(paths) {
+# The whole paths of those among `paths` that outlast R, named as they were given.
+lasting_paths <- function(paths) {
   if (!is.character(paths) || !is_watched()) return(character())
+  paths <- sub("^file://", "", paths, useBytes = TRUE)
   paths <- paths[!is.na(paths) & nchar(paths, "bytes") %in% 1:1000 & !grepl("://|\n", paths, useBytes = TRUE)]
   if (!length(paths)) return(character())
   if (isTRUE(watch$folder_is_unset) && !all(is_absolute(paths))) want_name(FOLDER)
   unwatched({
-    paths <- whole_paths(paths)
+    paths <- `names<-`(whole_paths(paths), paths)
+    paths[!is_inside(paths, c(tempdir(), "/dev", "/proc", "/sys"))]
+  })
+}
+
+# Those of them that are neither R's own nor a package's.
+users_paths <- function(paths) {
+  paths <- unname(lasting_paths(paths))
+  if (!length(paths)) return(character())
+  unwatched({
     in_library <- is_inside(paths, .libPaths()) & !(file.exists(paths) & dirname(paths) %in% .libPaths())
-    paths[!in_library & !is_inside(paths, c(R.home(), R.home("share"), tempdir(), "/dev", "/proc", "/sys"))]
+    paths[!in_library & !is_inside(paths, c(R.home(), R.home("share")))]
   })
 }
 
 is_users_frame <- function(frame) !isNamespace(top <- topenv(frame)) || environmentName(top) %in% watch$package
+
+# Notes that an answer may come from a source that no recording can follow.
+note_unrecorded <- function(source) if (is_watched()) note("unseen", paste0("unrecorded:", source))
+
+note_address <- function(path) {
+  if (!is.character(path)) return()
+  if (any(grepl("^(?!file:)[a-z][a-z0-9]+://", path, perl = TRUE, useBytes = TRUE))) note_network()
+  note("read", setdiff(users_paths(path), watch$noted$written))
+}
+
+# clock.py judges the user's own code. Published packages ask the time to time themselves, but not the date.
+note_clock <- function(caller, is_date) {
+  package <- package_of(caller)
+  counts <- if (is_date) !package %in% c("", STANDARD_PACKAGES, CONSOLE_PACKAGES) else is_own_package(package)
+  if (counts && !any(callers() %in% LOGGERS)) note_unrecorded("clock")
+}
 
 note_opened <- function(path, mode) {
   if (grepl("^[wa]|[+]", mode)) {
     refuse_writing(path)
     note("written", users_paths(path))
   } else {
-    note("read", setdiff(users_paths(path), watch$noted$written))
+    note_address(path)
   }
 }
 
@@ -95,8 +130,13 @@ note_listed <- function(folders, pattern, recursive) {
 
 note_variables <- function(names, call, caller) {
   is_users <- is_users_frame(caller) || is.function(call[[1]]) || !"Sys.getenv" %in% all.names(call[[1]])
-  kind <- if (is_users) "variables" else "packages_variables"
   names <- if (is.null(names)) "*" else as.character(names)
+  package <- package_of(caller)
+  if (package %in% watch$starting && is_own_package(package)) {
+    watch$read_at_start[[package]] <- c(watch$read_at_start[[package]], names)
+  }
+  may_decide <- !package %in% c(STANDARD_PACKAGES, CONSOLE_PACKAGES) && !any(names %in% c("*", "TZ"))
+  kind <- if (is_users || may_decide) "variables" else "packages_variables"
   if (!all(names %in% watch$noted[[kind]]) && is_watched()) note(kind, names)
 }
 
@@ -106,22 +146,25 @@ watch_package_start <- function(name) {
   rebind(name, env = baseenv(), function(...) {
     is_users <- is_watched()
     before <- if (watch$paused == 0) current_settings()
-    namespace <- unwatched(original(...))
+    starting <- watch$starting
+    watch$starting <- c(starting, if (is.environment(..1)) environmentName(..1) else as.character(..1))
+    namespace <- tryCatch(unwatched(original(...)), finally = watch$starting <- starting)
     if (!is.null(before)) keep_settings_since(before)
     if (is_users && isNamespace(namespace)) note("packages", environmentName(namespace))
-    guard_package_writers()
+    if (isTRUE(watch$guarding) || isTRUE(watch$in_profile)) unwatched(guard_packages())
     invisible(namespace)
   })
 }
 
-start_watching <- function(package = character()) {
-  watch$package <- package
+start_watching <- function() {
   if (isTRUE(watch$started)) return()
   watch$started <- TRUE
   opened <- bquote(.(note_opened)(description, open))
   listed <- bquote(.(note_listed)(path, pattern, recursive))
   firsts <- list(
     file = opened, gzfile = opened, bzfile = opened, xzfile = opened, unz = opened,
+    url = bquote(.(note_address)(description)), curlGetHeaders = bquote(.(note_address)(url)),
+    Sys.time = bquote(.(note_clock)(parent.frame(), FALSE)), Sys.Date = bquote(.(note_clock)(parent.frame(), TRUE)),
     readRenviron = bquote(.(note_opened)(path, "r")), list.files = listed, dir = listed,
     list.dirs = bquote(.(note_listed)(path, NULL, recursive)),
     Sys.glob = bquote(.(note)("globbed", .(users_paths)(paths))),

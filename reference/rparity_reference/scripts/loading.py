@@ -47,12 +47,23 @@ def _plan(needs: Needs, folder: Path) -> dict[str, object]:
         "names": sorted((needs.uses.reads | needs.uses.columns) - needs.effects.definitions.keys()),
         "delays": sorted(needs.uses.delays),
         "libraries": sorted(needs.uses.libraries),
+        "calls": sorted(needs.uses.calls | needs.uses.reads),
         "writers": sorted(filter(known.is_package_writer, needs.uses.calls)),
     }
 
 
 def _with(earlier: Iterable[str], more: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted({*earlier, *more}))
+
+
+def way_to_accept(seen: Seen) -> str:
+    """Return the sentence, if any, that ends the message about a refused step."""
+    if not seen["acceptable"]:
+        return ""
+    return (
+        " rparity cannot see what that step does. If it is safe to run on any input, accept "
+        f"{min(seen['acceptable'])} with a reason."
+    )
 
 
 class Script:
@@ -130,7 +141,7 @@ class Script:
             raise CouldNotCheck(
                 f"{needs.name} may need {place}, but running it would {result['refused'].values[0]}. "
                 "Checking changes nothing, so it stopped. Give that step a statement of its own, apart "
-                "from the definitions and settings."
+                f"from the definitions and settings.{way_to_accept(self._seen)}"
             )
         if result["error"].values:
             error = result["error"].values[0].strip()

@@ -70,7 +70,6 @@ BASE_WRITERS = _names(
 # Compiled code can write unseen, so these are known by their names.
 _PACKAGE_WRITERS = re.compile(
     r"fwrite|ggsave|qsave|export|render|vroom_write|st_write|write[_.A-Z][\w.]*|save[_.A-Z][\w.]*|"
-    r"db(Write|Append|Create|Remove)Table|dbExecute|dbSendStatement|"
     r"file_(copy|move|delete|create)|dir_(create|delete)"
 )
 

@@ -26,6 +26,12 @@ _EXPECTED_KINDS = (
     "r-types overflow forms"
 ).split()
 _ALWAYS_OFFERED = ("missing", "infinite", "zeros", "negative", "empty")
+_OUTSIDE_R = {
+    "clock": "the time or the date",
+    "database": "a database",
+    "network": "the network",
+    "programs": "another program",
+}
 _VALUES_LISTED = 6
 _RESULTS_LOOKED_AT = 200  # For the parts that a port leaves out.
 
@@ -164,11 +170,25 @@ def _not_varied(grounds: Grounds) -> Iterator[Gap]:
             )
 
 
+def _unseen(id_: str, reference: str) -> Gap:
+    kind, _, name = id_.partition(":")
+    what = _OUTSIDE_R.get(name, f"{name}()")
+    if kind == "unguarded":
+        sentence = f"{reference} uses {what}, and rparity sees neither what that changes nor what it reads."
+        return Gap(id_, sentence, "Move that step out of the function.")
+    return Gap(
+        id_,
+        f"The answers of {reference} can depend on {what}, so R may no longer give those that were recorded.",
+        "Run with --live, or give the function that value as an argument.",
+    )
+
+
 def find_gaps(grounds: Grounds) -> list[Gap]:
     gaps = list(_no_value(grounds))
     if grounds.is_version_1 or not grounds.answered:
         return gaps
     gaps += [*_one_answer(grounds), *_not_varied(grounds)]
+    gaps += [_unseen(id_, grounds.reference) for id_ in grounds.study.unseen]
     if grounds.dropped:
         fix = "Capture a function that it calls instead, or make those calls storable and capture again."
         gaps.append(

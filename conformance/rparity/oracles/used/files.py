@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from rparity_fixtures import CouldNotCheck
 from rparity_reference.dependencies import Listing
-from rparity_reference.scripts.program import read_statements, relative
+from rparity_reference.scripts.program import Statement, read_statements, relative
 from rparity_reference.scripts.syntax import digest
 
 _MADE_BY_CHECKING = frozenset(("parity", "__pycache__"))
@@ -34,12 +34,19 @@ def _is_r_code(name: str) -> bool:
     return name.endswith((".R", ".r", ".Rprofile"))
 
 
+def statements_in(names: Iterable[str], folder: Path) -> list[Statement]:
+    """Return the statements of those of these files that are R code."""
+    statements = []
+    for name in filter(_is_r_code, names):
+        with contextlib.suppress(CouldNotCheck):
+            statements += read_statements(name, folder)
+    return statements
+
+
 def file_digest(name: str, folder: Path) -> str:
     """Hash a file. The comments and spacing of R code do not count."""
-    if _is_r_code(name):
-        with contextlib.suppress(CouldNotCheck):
-            if statements := read_statements(name, folder):
-                return digest(*(statement.node for statement in statements))
+    if statements := statements_in([name], folder):
+        return digest(*(statement.node for statement in statements))
     return content_digest(folder / name)
 
 
