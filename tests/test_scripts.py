@@ -7,7 +7,7 @@ import pytest
 
 from r_projects import F, answer, install, record, run_r, write
 from rparity.oracles.mode import Mode, Sessions
-from rparity.oracles.sources import current_header
+from rparity.oracles.sources import current_header, why_stale
 from rparity_fixtures import CouldNotCheck
 from rparity_reference import session as session_module
 from rparity_reference.session import RFunction, RSession
@@ -179,6 +179,23 @@ def test_a_script_that_cannot_run_here_still_gives_its_function(rest):
 
 
 @pytest.mark.parametrize(
+    "writing",
+    [
+        "write(4, file.path('out', paste0(site, '.txt')))",
+        "write(4, sprintf('scores_%s.txt', site))",
+        "saveRDS(4, paste(site, 'rds', sep = '.'))",
+        "for (n in c('a', 'b')) write(4, paste0(n, '.txt'))",
+        "log <- file('log.txt', 'w'); writeLines(site, log); cat(site, file = stderr())",
+        "K <- scan('k.txt'); write(4, site)",
+    ],
+)
+def test_a_name_from_data_that_cannot_be_the_file_that_is_read_does_not_stop_it(writing):
+    reading = "" if "scan" in writing else "K <- scan('k.txt')"
+    write({"s.R": f"{USES_K}site <- letters[11]\n{writing}\n{reading}", "k.txt": "3"})
+    assert record()[0] == 6
+
+
+@pytest.mark.parametrize(
     ("line", "said"),
     [
         ("K <- { write.csv(1, 'out.csv'); 3 }", "need line 2 of s.R, but running it would change .*out.csv"),
@@ -200,6 +217,14 @@ def test_a_script_that_cannot_run_here_still_gives_its_function(rest):
         (
             "for (n in 'kept') write(4, paste0(n, '.txt')); K <- scan('kept.txt')",
             "which line 2 of s.R writes",
+        ),
+        (
+            "d <- list(site = tolower('KEPT')); write(4, paste0(d$site, '.txt')); K <- scan('kept.txt')",
+            "it reads kept.txt, and line 2 of s.R may write that first",
+        ),
+        (
+            "to <- tolower('KEPT.TXT'); f <- function(x) scan(paste0('kept', '.txt')); write(4, to)",
+            "it reads kept.txt, and line 2 of s.R may write that first",
         ),
         ("K <- stop('no such luck')", "R failed at line 2 of s.R, which f may need: no such luck"),
         ("source('absent.R')", "line 2 of s.R, which f may need: there is no file"),
@@ -236,6 +261,43 @@ def test_a_packages_setting_is_made_and_one_that_may_hide_a_name_is_refused():
     write("f <- function(x) median(x)\nif (f(1) > 0) { library(team); print(1) }")
     with pytest.raises(CouldNotCheck, match=r"line 2 of s\.R.*changes what `median` means"):
         record(library=library)
+
+
+HIDDEN_STATE = """
+state <- new.env(); state$k <- 1
+keep <- function(name, value) assign(name, value, state)
+calibrate <- function(data) { keep("k", sum(data)); data }
+percent <- function() options(team.k = 100)
+counter <- local({ n <- 1; function(step = 0) n <<- n + step })
+k <- function() state$k * getOption("team.k", 1)
+fit <- function(data) stop("This is analysis.")
+"""
+
+
+@pytest.fixture(scope="module")
+def stateful(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path_factory.mktemp("stateful"))
+        return install("team", "1.0", HIDDEN_STATE).resolve()
+
+
+@pytest.mark.parametrize(
+    ("line", "number"),
+    [
+        ("d <- 2:3; checked <- team::calibrate(d)", 5),
+        ("library(team); go <- function() percent(); go()", 100),
+        ("library(team); state$k <- 7", 7),
+        ("e <- team::state; e$k <- 7", 7),
+        ("team::counter(3)", 4),
+    ],
+)
+def test_a_packages_hidden_state_is_set_under_any_name(stateful, line, number):
+    script = "f <- function(x) team::k() * team::counter()\nwrite.csv(team::fit(f(1)), 'out.csv')\n"
+    write(script)
+    before, header = record(library=stateful)
+    write(script + line)
+    assert why_stale(header, Path.cwd())
+    assert (before, record(library=stateful)[0]) == (1, number)
 
 
 def test_functions_know_their_files_and_lines():

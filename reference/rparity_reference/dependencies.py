@@ -16,6 +16,7 @@ class Facts(_Stored, frozen=True):
     stateful: tuple[str, ...] = ()  # Globals that may be altered by calling them, or a function in them.
     closures: tuple[str, ...] = ()  # Globals that hold a function which another function made.
     random: tuple[str, ...] = ()  # Statements that drew random numbers.
+    setters: tuple[str, ...] = ()  # Exports through which a package's hidden state can be changed.
 
 
 class Listing(_Stored, frozen=True):

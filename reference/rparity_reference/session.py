@@ -200,7 +200,7 @@ class RSession:
         left_over = script.load(ask)
         self._parameters = fields(ask("choose_global", script.needs.name))
         profile_has_state = self._seen_in_profile.keys() & {"shared", "stateful"}
-        if not profile_has_state and not script.needs.effects.sets_up_for_good(script.needs.uses):
+        if not profile_has_state and not script.needs.effects.leaves_a_trace(script.needs.uses):
             self._resets_for = (self.folder / script.needs.script).resolve()
         return self._parameters, left_over
 

@@ -25,10 +25,10 @@ holds_a_closure <- function(value) {
   is.list(value) && any(vapply(unclass(value), holds_a_closure, TRUE))
 }
 
-assigned_in <- function(code) {
+assigned_in <- function(code, arrows = c("<-", "=")) {
   if (!is.call(code)) return(list())
-  is_assignment <- identical(code[[1]], quote(`<-`)) || identical(code[[1]], quote(`=`))
-  c(if (is_assignment) code[[2]], unlist(lapply(Filter(is.call, as.list(code)), assigned_in)))
+  is_assignment <- is.symbol(code[[1]]) && as.character(code[[1]]) %in% arrows && length(code) == 3
+  c(if (is_assignment) code[[2]], unlist(lapply(Filter(is.call, as.list(code)), assigned_in, arrows)))
 }
 
 note_alterable <- function(names = ls(globalenv(), all.names = TRUE)) {

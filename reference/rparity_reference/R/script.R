@@ -149,7 +149,8 @@ load_script <- function(plan) {
   }, error = conditionMessage)
   watch$loading <- FALSE
   note_alterable(setdiff(ls(globalenv(), all.names = TRUE), plan$delays))
-  list(sourced = watch$sourced, error = error, place = as.double(watch$place), refused = as.character(watch$refused))
+  list(sourced = watch$sourced, error = error, place = as.double(watch$place), refused = as.character(watch$refused),
+       setters = find_setters(plan))
 }
 
 is_defined <- function(name) .Internal(exists(name, globalenv(), "any", FALSE))

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 
 from rparity_reference.scripts import vocabulary as known
 from rparity_reference.scripts.program import Statement
@@ -21,13 +21,14 @@ def generics_and_classes(name: str) -> Iterator[tuple[str, str]]:
 
 
 class Effects:
-    def __init__(self, statements: Sequence[Statement], target: str) -> None:
+    def __init__(self, statements: Sequence[Statement], target: str, setters: Iterable[str] = ()) -> None:
         self._target = target
         self.definitions: defaultdict[str, list[Statement]] = defaultdict(list)
         for statement in statements:
             for name in statement.now.writes:
                 self.definitions[name].append(statement)
         self.functions = {name for item in statements if item.is_function for name in item.assigns}
+        self._setters = set(setters) - self.functions
         self.constants = {
             name for name, items in self.definitions.items() if all(item.is_constant for item in items)
         }
@@ -81,7 +82,11 @@ class Effects:
         reached = self[statement]
         return reached.writes | {FOLDER} if "setwd" in reached.calls else reached.writes
 
-    def sets_up_for_good(self, uses: Uses) -> bool:
+    def leaves_a_trace(self, uses: Uses) -> bool:
+        """Tell whether R must be started again to be as it was before this code."""
+        return self._sets_up_for_good(uses) or self._uses_a_setter(uses)
+
+    def _sets_up_for_good(self, uses: Uses) -> bool:
         setters = filter(known.is_setter, uses.bare_calls - self.functions)
         return bool(uses.calls & known.SETS_UP_FOR_GOOD) or any(setters)
 
@@ -90,15 +95,21 @@ class Effects:
         if statement.is_function:
             return False
         reached = self[statement]
-        if reached.sets_up or "" in reached.prefixes or self.sets_up_for_good(reached):
+        if reached.sets_up or "" in reached.prefixes or self._sets_up_for_good(reached):
             return True
         if reached.calls & (known.SETS_UP | known.SOURCES):
             return True
         if statement.now.libraries and all(map(known.is_operator, reached.calls - known.AROUND_LIBRARY)):
             return True
-        # What the chosen function sets to a constant, it will set again when it is called.
+        # What the chosen function sets to a constant, or keeps in a package, it will set again when called.
         targets = set(self.definitions.get(self._target, ()))
-        return reached.sets_an_option and self._follow(statement, targets).sets_an_option
+        return self._makes_a_setting(reached) and self._makes_a_setting(self._follow(statement, targets))
+
+    def _makes_a_setting(self, uses: Uses) -> bool:
+        return uses.sets_an_option or self._uses_a_setter(uses)
+
+    def _uses_a_setter(self, uses: Uses) -> bool:
+        return not (self._setters.isdisjoint(uses.calls) and self._setters.isdisjoint(uses.reads))
 
     def may_change(self, statement: Statement, shared: Set[str], stateful: Set[str]) -> bool:
         """Tell whether it may alter one of these objects in place, or give it another name."""

@@ -36,6 +36,7 @@ def _step(needs: Needs, statement: Statement, numbers: Mapping[str, int]) -> dic
 def _plan(needs: Needs, folder: Path) -> dict[str, object]:
     files = needs.program.files
     numbers = {file: number for number, file in enumerate(files, start=1)}
+    skipped = [needs.effects[statement] for statement in needs.skipped()]
     return {
         "files": [
             {
@@ -48,6 +49,9 @@ def _plan(needs: Needs, folder: Path) -> dict[str, object]:
         "delays": sorted(needs.uses.delays),
         "libraries": sorted(needs.uses.libraries),
         "calls": sorted(needs.uses.calls | needs.uses.reads),
+        "packages": sorted(needs.uses.packages - {""}),
+        "skipped_packages": sorted({name for uses in skipped for name in uses.packages} - {""}),
+        "bare_calls": sorted({name for uses in skipped for name in uses.bare_calls}),
         "writers": sorted(filter(known.is_package_writer, needs.uses.calls)),
     }
 
@@ -132,6 +136,7 @@ class Script:
             _with(facts.stateful, self._seen["stateful"]),
             _with(facts.closures, self._seen["closures"]),
             _with(facts.random, (statement.key for statement in drawers)),
+            _with(facts.setters, result["setters"].values),
         )
 
     def _require_success(self, ask: Ask, result: Mapping[str, RValue]) -> None:

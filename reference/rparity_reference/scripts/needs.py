@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import product
 from pathlib import Path, PurePosixPath
 
 from rparity_fixtures import CouldNotCheck
@@ -10,6 +11,7 @@ from rparity_reference.dependencies import Facts
 from rparity_reference.scripts import vocabulary as known
 from rparity_reference.scripts.effects import FOLDER, Effects, generics_and_classes
 from rparity_reference.scripts.nodes import name_called
+from rparity_reference.scripts.paths import may_name
 from rparity_reference.scripts.program import Program, Statement, read_statements
 from rparity_reference.scripts.uses import ANY_NAME, Uses
 
@@ -48,7 +50,7 @@ class Needs:
             [item for item in read_statements(profile, folder) if item.is_function] if profile else []
         )
         self.statements = _until_its_end([*from_profile, *self.program.statements], name)
-        self.effects = Effects(self.statements, name)
+        self.effects = Effects(self.statements, name, facts.setters)
         self.needed: set[Statement] = set()
         self.uses = Uses()  # Of all that is needed.
         self._end = len(self.statements)
@@ -217,6 +219,25 @@ class Needs:
                     f"{self.name} needs {by_name[name]}, which {statement.place} writes. Checking writes no "
                     "file, so move that step to a script of its own."
                 )
+        data = sorted(file for file in by_name.values() if not file.endswith((".R", ".r", ".Rprofile")))
+        for statement in self._skipped_before_reading() if data else ():
+            for path, file in product(self.effects[statement].paths, data):
+                if may_name(path, self.effects.definitions, file):
+                    raise CouldNotCheck(
+                        f"Cannot tell what {self.name} needs: it reads {file}, and {statement.place} may write "
+                        "that first. Spell out the name or the folder that is written, or move that step to "
+                        "a script of its own."
+                    )
+
+    def _skipped_before_reading(self) -> list[Statement]:
+        """Return the skipped statements after which needed code may read a file."""
+
+        def reads(uses: Uses) -> bool:
+            return any(map(known.USES_THE_FOLDER.fullmatch, uses.calls - known.SOURCES - known.MAKES_A_PATH))
+
+        ends = [self._end for item in self.needed if reads(item.later)]
+        ends += [self.positions[item][-1] for item in self.needed if reads(item.now)]
+        return [item for item in self.statements[: max(ends, default=0)] if item not in self.needed]
 
     def digests(self) -> dict[str, str]:
         """Hash what is needed: by "file:name" each definition, by "file:" the rest, and ORDER and NAMES."""

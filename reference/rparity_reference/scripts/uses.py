@@ -42,6 +42,7 @@ class Uses:
         default_factory=set
     )  # A function, or "<-", and a global that it gets.
     outputs: set[str] = field(default_factory=set)  # The strings and names that say where it writes files.
+    paths: set[Node] = field(default_factory=set)  # The code that says so, unless it is a local's name.
     looks_up: set[str] = field(default_factory=set)  # Globals that may hold a name, or one of the ANY_ below.
     delays: set[str] = field(default_factory=set)  # Globals whose code runs when they are read.
     changes_a_local: bool = False
@@ -118,8 +119,9 @@ class _Reader:
                 self.statement(body, self._assign(variable, values, self.read(values, bound), False))
             case "$" | "@", (owner, _):
                 self.read(owner, bound)
-            case "::" | ":::", (package, _):
+            case "::" | ":::", (package, export):
                 self._uses.packages.add(word_of(package))
+                self._uses.calls.add(word_of(export))
             case "local", (body,):
                 self._frame(self._uses, (body,), bound)
             case _:
@@ -283,6 +285,9 @@ class _Reader:
                 )
                 if label in ("file", "con", "path", "to", "destfile") or (takes_path and not label):
                     uses.outputs.update("" if word in bound else word for word in words_in(argument))
+            path = argument_of(node, "file", 1 if known.TAKES_A_PATH_SECOND.fullmatch(name) else None)
+            if path and word_of(path) not in bound:
+                uses.paths.add(path)
 
 
 def read_uses(node: Node) -> tuple[Uses, Uses, Names]:

@@ -73,6 +73,7 @@ _PACKAGE_WRITERS = re.compile(
     r"file_(copy|move|delete|create)|dir_(create|delete)"
 )
 
+TAKES_A_PATH_SECOND = re.compile(r"f?write(Lines|[._]\w+)?|saveRDS|qsave|dput")
 MAKES_A_PATH = _names("c list file.path paste paste0 sprintf here normalizePath")
 
 DRAWS = re.compile(
