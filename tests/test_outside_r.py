@@ -61,7 +61,7 @@ def test_a_time_that_can_reach_the_answer_is_found(code):
         "f <- function(x) { cat(format(Sys.time()), '\\n'); print(date()); x }",
         "f <- function(x, verbose) { if (verbose) t0 <- Sys.time(); y <- x; message(Sys.time() - t0); y }",
         "f <- function(x) { t0 <- proc.time(); if ((proc.time() - t0)[3] > 9) { warning('slow') }; x }",
-        "f <- function(x) { say('a'); x }; say <- function(m) message(now(), m); now <- function() Sys.time()",
+        "f <- function(x) { say('a'); x }; say <- function(m) message(at(), m); at <- function() Sys.time()",
         "f <- function(x) { system.time(y <- x + 1); y }",
         "f <- function(x) with(x, date - today) + lubridate::date(x)",
     ],
@@ -148,7 +148,8 @@ def test_a_database_may_be_read_but_not_changed():
 
 @needs_r
 @pytest.mark.parametrize(
-    "step", ["system('echo 1 > mine')", "try(system2('echo', 1, stdout = 'mine'))", "scan(pipe('echo 1 > mine'))"]
+    "step",
+    ["system('echo 1 > mine')", "try(system2('echo', 1, stdout = 'mine'))", "scan(pipe('echo 1 > mine'))"],
 )
 def test_a_function_that_starts_a_program_is_stopped(rparity, step):
     write_mae(f"{step}; k <- 1")

@@ -33,7 +33,9 @@ def unseen_by_replay(session: RSession) -> tuple[str, ...]:
     if session.script:
         needs, folder = session.script.needs, session.folder
         profile = session.start_up_file(".Rprofile")
-        read = {relative(path, folder) for path in (*session.seen["read"], *([profile] if profile else []))}
+        read = {relative(path, folder) for path in session.seen["read"]}
+        if profile:
+            read.add(relative(profile, folder))
         run_whole = files.statements_in(sorted(read - needs.program.files.keys()), folder)
         if clock_reaches([needs.name, *needs.facts.looked_up], [*needs.needed, *run_whole]):
             ids.add("unrecorded:clock")

@@ -73,21 +73,24 @@ guard_paths <- function(name, package) {
 }
 
 # Tells whether this is the first time that it is asked about these words.
-is_new_guard <- function(...) {
-  label <- paste(...)
-  on.exit(watch$guarded <- union(watch$guarded, label))
-  !label %in% watch$guarded
-}
+is_new_guard <- local({
+  known <- new.env()
+  function(...) {
+    label <- paste(...)
+    on.exit(known[[label]] <- TRUE)
+    is.null(known[[label]])
+  }
+})
 
 # `watch$calls` has the functions that the user's code names, and `watch$writers` those of them that are named as
 # writers. One that only a package calls is found by its name.
-guard_packages <- function() {
-  for (package in setdiff(loadedNamespaces(), c(STANDARD_PACKAGES, watch$starting))) {
+guard_packages <- function(packages = loadedNamespaces()) {
+  for (package in setdiff(packages, c(STANDARD_PACKAGES, watch$starting))) {
     exports <- getNamespaceExports(package)
     judged <- intersect(watch$calls, exports)
     if (is_new_guard(package)) {
       guard_known_functions(package)
-      judged <- c(judged, grep(WRITER, exports, ignore.case = TRUE, value = TRUE))
+      judged <- c(judged, grep(WRITER, exports, ignore.case = TRUE, perl = TRUE, value = TRUE))
     }
     for (name in judged) if (is_new_guard(package, name)) guard_paths(name, package)
     for (name in intersect(watch$writers, exports)) {

@@ -146,12 +146,14 @@ watch_package_start <- function(name) {
   rebind(name, env = baseenv(), function(...) {
     is_users <- is_watched()
     before <- if (watch$paused == 0) current_settings()
+    package <- if (is.environment(..1)) environmentName(..1) else as.character(..1)[[1]]
+    is_new <- !isNamespaceLoaded(package)
     starting <- watch$starting
-    watch$starting <- c(starting, if (is.environment(..1)) environmentName(..1) else as.character(..1))
+    watch$starting <- c(starting, package)
     namespace <- tryCatch(unwatched(original(...)), finally = watch$starting <- starting)
     if (!is.null(before)) keep_settings_since(before)
     if (is_users && isNamespace(namespace)) note("packages", environmentName(namespace))
-    if (isTRUE(watch$guarding) || isTRUE(watch$in_profile)) unwatched(guard_packages())
+    if (is_new && (isTRUE(watch$guarding) || isTRUE(watch$in_profile))) unwatched(guard_packages(package))
     invisible(namespace)
   })
 }

@@ -1,7 +1,7 @@
 """Whether the time or the date can reach a function's answer. One that goes only into messages cannot."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rparity_reference.scripts.effects import generics_and_classes
 from rparity_reference.scripts.nodes import name_called, word_of
@@ -10,61 +10,72 @@ from rparity_reference.scripts.syntax import Call, Function, Node, Symbol
 
 _CLOCKS = frozenset(("Sys.time", "Sys.Date", "proc.time", "system.time"))
 _CLOCKS_IF_CALLED = frozenset(("date", "now", "today"))  # As names, these are more likely columns.
-_LOGGERS = re.compile(r"message|warning|warn|inform|cat|writeLines|log_\w+|flog\.\w+|log(info|warn|debug)|cli_\w+")
+_LOGGERS = re.compile(
+    r"message|warning|warn|inform|cat|writeLines|log_\w+|flog\.\w+|log(info|warn|debug)|cli_\w+"
+)
+_ARROWS = ("<-", "=", "<<-")
 _HOLD_MESSAGES = ("capture.output", "textConnection", "tempfile")  # With these, a message can be read back.
 
 
-def _assigned(target: Node) -> str:
-    while isinstance(target, Call) and target.arguments:
-        target = target.arguments[0]
-    return word_of(target)
+def _assignments(node: Node) -> Iterator[tuple[Node, Node]]:
+    """Yield the target and the value of each assignment in some code."""
+    if isinstance(node, Function):
+        yield from _assignments(node.body)
+    elif isinstance(node, Call):
+        if name_called(node) in _ARROWS and len(node.arguments) == 2:
+            yield node.arguments[0], node.arguments[1]
+        for argument in node.arguments:
+            yield from _assignments(argument)
 
 
 class _Flow:
     """`names` has each variable and function whose value may come from the clock, in whichever frame."""
 
-    def __init__(self, loses_messages: bool) -> None:
+    def __init__(self, statements: Sequence[Statement], loses_messages: bool) -> None:
         self.names = set(_CLOCKS)
         self._loses_messages = loses_messages
+        assignments = [pair for statement in statements for pair in _assignments(statement.node)]
+        known = 0
+        while len(self.names) > known:
+            known = len(self.names)
+            for target, value in assignments:
+                if self._carries(value) or self._carries(target):
+                    self._add(target, isinstance(value, Function))
+
+    def _add(self, target: Node, may_be_a_method: bool) -> None:
+        while isinstance(target, Call) and target.arguments:
+            target = target.arguments[0]
+        self.names.add(word_of(target))
+        if may_be_a_method:
+            self.names.update(generic for generic, _ in generics_and_classes(word_of(target)))
+        self.names.discard("")
 
     def acts(self, node: Node) -> bool:
         """Tell whether code whose value is dropped may pass the time on, other than in a variable."""
         match node:
-            case Call(Symbol("<-" | "=" | "<<-"), (target, value)):
-                self._assign(target, value)
+            case Call(Symbol(arrow)) if arrow in _ARROWS:
                 return False
             case Call(Symbol("{"), statements):
-                return any([self.acts(statement) for statement in statements])
+                return any(map(self.acts, statements))
             case Call(Symbol("if" | "while"), (test, *bodies)) | Call(Symbol("for"), (_, test, *bodies)):
-                decides = self.carries(test) and not all(map(self._only_logs, bodies))
-                return any([decides, *map(self.acts, bodies)])
-            case Call(Symbol("print" | "system.time"), arguments) if self._loses_messages:
-                return any([self.acts(item) for item in arguments if name_called(item) in ("{", "<-", "<<-")])
-        return self.carries(node)
+                decides = self._carries(test) and not all(map(self._only_logs, bodies))
+                return decides or any(map(self.acts, bodies))
+            case Call(Symbol("print" | "system.time")) if self._loses_messages:
+                return False
+        return self._carries(node)
 
-    def carries(self, node: Node) -> bool:
-        """Tell whether a value may come from the clock. Every part is visited, for the names it assigns."""
+    def _carries(self, node: Node) -> bool:
+        """Tell whether a value may come from the clock."""
         match node:
             case Function(_, defaults, body):
-                return any([self.carries(part) for part in (*defaults, body)])
-            case Call(Symbol("<-" | "=" | "<<-"), (target, value)):
-                return self._assign(target, value)
+                return any(map(self._carries, (*defaults, body)))
             case Call(Symbol("{"), (*earlier, last)):
-                return any([*map(self.acts, earlier), self.carries(last)])
+                return any(map(self.acts, earlier)) or self._carries(last)
             case Call(head, arguments):
                 name = name_called(node)
                 is_clock = name in _CLOCKS_IF_CALLED and not (name == "date" and arguments)
-                return any([is_clock, *map(self.carries, (head, *arguments))]) and not self._only_logs(node)
+                return not self._only_logs(node) and (is_clock or any(map(self._carries, (head, *arguments))))
         return word_of(node) in self.names
-
-    def _assign(self, target: Node, value: Node) -> bool:
-        carries = self.carries(value) or (isinstance(target, Call) and self.carries(target))
-        if carries:
-            name = _assigned(target)
-            self.names.add(name)
-            if isinstance(value, Function):  # It may be a method.
-                self.names.update(generic for generic, _ in generics_and_classes(name))
-        return carries
 
     def _only_logs(self, node: Node) -> bool:
         if isinstance(node, Call) and name_called(node) == "{":
@@ -79,9 +90,5 @@ def clock_reaches(names: Iterable[str], statements: Sequence[Statement]) -> bool
     words = {word for uses in frames for word in uses.reads | uses.columns | uses.strings}
     if _CLOCKS.isdisjoint(calls | words) and _CLOCKS_IF_CALLED.isdisjoint(calls):
         return False
-    flow, known = _Flow(calls.isdisjoint(_HOLD_MESSAGES)), 0
-    while len(flow.names) > known:
-        known = len(flow.names)
-        if any([flow.acts(statement.node) for statement in statements]):
-            return True
-    return not flow.names.isdisjoint(names)
+    flow = _Flow(statements, calls.isdisjoint(_HOLD_MESSAGES))
+    return any(flow.acts(statement.node) for statement in statements) or not flow.names.isdisjoint(names)

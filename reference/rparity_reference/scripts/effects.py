@@ -28,7 +28,7 @@ class Effects:
             for name in statement.now.writes:
                 self.definitions[name].append(statement)
         self.functions = {name for item in statements if item.is_function for name in item.assigns}
-        self._setters = set(setters) - self.functions
+        self._setters = set(setters) - self.functions - known.NOT_SETTERS
         self.constants = {
             name for name, items in self.definitions.items() if all(item.is_constant for item in items)
         }

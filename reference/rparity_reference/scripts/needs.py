@@ -224,9 +224,9 @@ class Needs:
             for path, file in product(self.effects[statement].paths, data):
                 if may_name(path, self.effects.definitions, file):
                     raise CouldNotCheck(
-                        f"Cannot tell what {self.name} needs: it reads {file}, and {statement.place} may write "
-                        "that first. Spell out the name or the folder that is written, or move that step to "
-                        "a script of its own."
+                        f"Cannot tell what {self.name} needs: it reads {file}, and {statement.place} may "
+                        "write that first. Spell out the name or the folder that is written, or move that "
+                        "step to a script of its own."
                     )
 
     def _skipped_before_reading(self) -> list[Statement]:

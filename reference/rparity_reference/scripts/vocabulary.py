@@ -47,7 +47,7 @@ _SETTERS = re.compile(
     r"(set|use|reset|register|enable|disable|init|configure|load)([_.A-Z][\w.]*)?|from|trace|initialize|"
     r"requireNamespace|[\w.]+[_.](set|options?|config|control|init|setup)|\w+(Options?|Config)"
 )
-_NOT_SETTERS = _names("set set.seed setTxtProgressBar setDT setDF setColWidths setEPS theme_set load")
+NOT_SETTERS = _names("set set.seed setTxtProgressBar setDT setDF setColWidths setEPS theme_set load")
 HIDES_OUTPUT = _names(
     "invisible suppressMessages suppressWarnings suppressPackageStartupMessages try tryCatch capture.output"
 )
@@ -95,7 +95,7 @@ COMMON_CLASSES = _names(
 
 
 def is_setter(name: str) -> bool:
-    return name not in _NOT_SETTERS and not name.startswith("get") and bool(_SETTERS.fullmatch(name))
+    return name not in NOT_SETTERS and not name.startswith("get") and bool(_SETTERS.fullmatch(name))
 
 
 def is_package_writer(name: str) -> bool:
