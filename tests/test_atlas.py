@@ -256,10 +256,10 @@ def test_the_generated_docs_are_current(tmp_path):
 
 
 def test_no_page_is_written_over_a_users_file_or_from_failing_checks(tmp_path, monkeypatch):
-    (tmp_path / "index.html").write_text("mine")
+    (tmp_path / "index.html").write_text("My notes on rparity atlas")
     with pytest.raises(CouldNotCheck, match="not a page of the atlas"):
         write_site(tmp_path)
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["My notes on rparity atlas"]
     monkeypatch.setattr("errmetrics.r.arithmetic.close_mean", lambda *_: 0.0)
     with pytest.raises(CouldNotCheck, match="disagree"):
         Survey([REFERENCES["Metrics::mae"]])

@@ -27,7 +27,8 @@ _NAVIGATION = [
     Link("Differences", "differences"),
     Link("Worked examples", "examples"),
 ]
-_GENERATED = Paragraph(["Generated from the recordings by ", Mono("rparity atlas"), "."])
+_MARK = "Generated from the recordings by "  # A file without it is someone else's, and is never replaced.
+_GENERATED = Paragraph([_MARK, Mono("rparity atlas"), "."])
 
 
 def _pages(survey: Survey) -> dict[str, list[Block]]:
@@ -52,7 +53,7 @@ def _pages(survey: Survey) -> dict[str, list[Block]]:
 
 def _write(folder: Path, texts: dict[str, str]) -> None:
     for name in texts:
-        if (path := folder / name).exists() and b"rparity atlas" not in path.read_bytes():
+        if (path := folder / name).exists() and _MARK.encode() not in path.read_bytes():
             raise CouldNotCheck(f"{path} exists and is not a page of the atlas. Choose another folder.")
     for name, text in texts.items():
         write_atomically(folder / name, text)
