@@ -91,22 +91,13 @@ def resampling():
         "stats::rnorm(3e5)": (partial(generator.rnorm, 300_000), 1, 1),
         "sample.int(150, 150)": (partial(generator.sample_int, 150, 150), 2000, 0.3),
         "sample.int(3e5, 3e5)": (partial(generator.sample_int, 300_000, 300_000), 1, 0.3),
-        "sample.int(100, 1e5, TRUE, 1:100)": (
-            partial(generator.sample_int, 100, 10**5, True, range(1, 101)),
-            1,
-            None,
-        ),
-        "sample.int(1e3, 1e5, TRUE, 1:1e3)": (
-            partial(generator.sample_int, 1000, 10**5, True, range(1, 1001)),
-            1,
-            None,
-        ),
-        "sample.int(1e4, 1e3, FALSE, 1:1e4)": (
-            partial(generator.sample_int, 10**4, 1000, False, range(1, 10_001)),
-            1,
-            None,
-        ),
     }
+    for code, (n, size, replace) in {
+        "sample.int(100, 1e5, TRUE, 1:100)": (100, 10**5, True),
+        "sample.int(1e3, 1e5, TRUE, 1:1e3)": (1000, 10**5, True),
+        "sample.int(1e4, 1e3, FALSE, 1:1e4)": (10**4, 1000, False),
+    }.items():
+        work[code] = partial(generator.sample_int, n, size, replace, range(1, n + 1)), 1, None
     with RSession() as session:
         for code, (ours, calls, target) in work.items():
             theirs = r_seconds(session, f"for (call in seq_len({calls})) {code}", {})

@@ -43,8 +43,11 @@ def extra_megabytes(function):
 
 
 def duration(value):
-    unit, size = next(pair for pair in (("s", 1), ("ms", 1e-3), ("µs", 0)) if value >= pair[1])
-    return f"{value / (size or 1e-6):.3g} {unit}"
+    if value >= 1:
+        return f"{value:.3g} s"
+    if value >= 1e-3:
+        return f"{value * 1e3:.3g} ms"
+    return f"{value * 1e6:.3g} µs"
 
 
 def table(title, *columns):

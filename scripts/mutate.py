@@ -3,16 +3,17 @@
 The recorded suite must catch each mutant. Some lines have no counterpart in any recorded function: those that
 model a port's faults, and the textbook's warnings. Their mutants must be caught by UNRECORDED instead. Any
 other survivor must stand in equivalent_mutants.toml, under the reason why it changes no result.
+Name files, such as terms.py, to try only their mutants.
 """
 
 import ast
 import multiprocessing
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy  # noqa: F401 - imported once, before the forks
-from mutation import ALIVE, CAUGHT, Mutant, changed, in_fork, print_unexpected, read_equivalents
+from mutation import ALIVE, CAUGHT, Mutant, changed, chosen_files, in_fork, print_unexpected, read_equivalents
 
 SOURCE = Path(__file__).parent.parent / "python_impl" / "errmetrics"
 FILES = [
@@ -79,7 +80,7 @@ def _variants(node: ast.AST) -> Iterator[ast.AST]:
 
 
 def mutants(file: str) -> Iterator[Mutant]:
-    tree = ast.parse((SOURCE / file).read_text())
+    tree = ast.parse((SOURCE / file).read_text(encoding="utf-8"))
     nodes, context, hints = list(ast.walk(tree)), {}, set[ast.AST]()
     for node in nodes:
         for hint in filter(None, (getattr(node, "annotation", None), getattr(node, "returns", None))):
@@ -126,15 +127,15 @@ def fate(mutant: Mutant | None) -> int:
     return in_fork(lambda: _fate(mutant))
 
 
-def main() -> int:
+def main(files: Sequence[str]) -> int:
     if fate(None) != ALIVE:
         print("The checks fail with no mutation at all.")
         return 2
-    every = [mutant for file in FILES for mutant in mutants(file)]
+    every = [mutant for file in files for mutant in mutants(file)]
     with multiprocessing.get_context("fork").Pool() as pool:
         fates = pool.map(fate, every, 4)
     alive = {mutant.name for mutant, end in zip(every, fates, strict=True) if end == ALIVE}
-    equivalent = read_equivalents("equivalent_mutants.toml")
+    equivalent = read_equivalents("equivalent_mutants.toml", left_out=set(FILES) - set(files))
     print_unexpected(alive, equivalent)
     print(
         f"{len(every)} mutants: {fates.count(CAUGHT)} caught by the recorded suite, "
@@ -144,4 +145,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(chosen_files(FILES)))

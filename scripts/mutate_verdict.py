@@ -14,7 +14,7 @@ from types import CodeType, FunctionType
 
 import numpy  # noqa: F401 - imported once, before the forks
 import pytest
-from mutation import ALIVE, CAUGHT, Mutant, in_fork, print_unexpected, read_equivalents
+from mutation import ALIVE, CAUGHT, Mutant, chosen_files, in_fork, print_unexpected, read_equivalents
 from verdict_mutants import SOURCE, TARGETS, mutants
 
 TESTS = Path(__file__).resolve().parent.parent / "tests" / "verdict"
@@ -81,9 +81,6 @@ class Swapper:
 
 
 def main(files: Sequence[str]) -> int:
-    if unknown := [file for file in files if file not in TARGETS]:
-        print(f"{unknown[0]} is not mutated. The files are: {', '.join(TARGETS)}.")
-        return 2
     every = [
         (mutant, name, str(TESTS / TARGETS[file].tests)) for file in files for mutant, name in mutants(file)
     ]
@@ -105,9 +102,7 @@ def main(files: Sequence[str]) -> int:
     fates |= swapper.fates
 
     alive = {name for name, fate in fates.items() if fate == ALIVE}
-    listed = read_equivalents("equivalent_verdict_mutants.toml")
-    others = tuple(f"{file}," for file in TARGETS if file not in files)
-    equivalent = {name for name in listed if not name.startswith(others)}
+    equivalent = read_equivalents("equivalent_verdict_mutants.toml", left_out=TARGETS.keys() - files)
     print_unexpected(alive, equivalent)
     print(
         f"{len(fates)} mutants of the verdict: {len(fates) - len(alive)} caught, "
@@ -117,4 +112,4 @@ def main(files: Sequence[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:] or list(TARGETS)))
+    sys.exit(main(chosen_files(TARGETS)))

@@ -5,8 +5,9 @@ import copy
 import importlib.machinery
 import os
 import signal
+import sys
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from types import CodeType
 from typing import Any, NamedTuple
@@ -61,9 +62,19 @@ def in_fork(trial: Callable[[], int]) -> int:
     return CAUGHT if status < 0 else status
 
 
-def read_equivalents(file: str) -> set[str]:
-    reasons = tomllib.loads(Path(__file__).with_name(file).read_text(encoding="utf-8"))
-    return {name for names in reasons.values() for name in names}
+def chosen_files(every: Collection[str]) -> list[str]:
+    """Return the files that the command line names, or else all."""
+    for file in sys.argv[1:]:
+        if file not in every:
+            print(f"{file} is not mutated. The files are: {', '.join(every)}.")
+            sys.exit(2)
+    return sys.argv[1:] or list(every)
+
+
+def read_equivalents(toml: str, left_out: Collection[str]) -> set[str]:
+    """Return the mutants that are listed as equivalent, but for those of the files left out."""
+    reasons = tomllib.loads(Path(__file__).with_name(toml).read_text(encoding="utf-8"))
+    return {name for names in reasons.values() for name in names if name.partition(",")[0] not in left_out}
 
 
 def print_unexpected(alive: set[str], equivalent: set[str]) -> None:

@@ -1,8 +1,9 @@
 """Error metrics by the textbook. For R's own answers, quirks included, see `errmetrics.r`.
 
-Every metric takes `(actual, predicted)` as lists, arrays, (n, 1) columns, masked arrays or pandas Series,
-pairs them by position, computes in float64 and returns a float. NaN, None, `pd.NA` and masked entries are
-missing: `missing="propagate"` gives nan, `"drop"` removes whole pairs and `"raise"` refuses them.
+Every metric takes `(actual, predicted)` as lists, arrays, (n, 1) columns, masked arrays, or columns of
+pandas, Polars or Arrow. It pairs them by position, computes in float64 and returns a float. NaN, None,
+`pd.NA`, nulls, masked entries and R's integer NA are missing:
+`missing="propagate"` gives nan, `"drop"` removes whole pairs and `"raise"` refuses them.
 `weights` are finite and not negative; a pair of weight 0 is left out.
 
 Empty input, unequal lengths, text, and Series with the same labels in another order raise ValueError.

@@ -118,11 +118,9 @@ def _as_frame(table: dict[Hashable, Any], given: "pd.Index[Any]") -> "pd.DataFra
 def _listed(names: Any) -> list[Any]:
     if names is None:
         return []
-    return (
-        [names]
-        if isinstance(names, str) or not isinstance(names, Iterable) or hasattr(names, "iloc")
-        else list(dict.fromkeys(names))
-    )
+    if isinstance(names, str) or not isinstance(names, Iterable) or hasattr(names, "iloc"):
+        return [names]
+    return list(dict.fromkeys(names))
 
 
 def _formula(name: str, weighted: bool, season: int, quantile: float) -> Callable[..., formulas.Value]:

@@ -47,7 +47,9 @@ def _conventions(reference: Reference) -> list[Convention]:
 
 
 def _sides(quirk: Quirk) -> tuple[Choice, Choice]:
-    present = Choice(quirk.id, quirk.does, quirk.fix, {quirk.id: quirk}, quirk.witness, "", quirk.diagnosed)
+    present = Choice(
+        quirk.id, quirk.does, quirk.fix, {quirk.id: quirk}, quirk.witness, diagnosed=quirk.diagnosed
+    )
     return present, Choice(*quirk.otherwise, {quirk.id: None}, diagnosed=quirk.diagnosed)
 
 

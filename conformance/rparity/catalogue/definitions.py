@@ -31,6 +31,7 @@ class Definition:
     phrase: str  # Completes "R computes …".
     metric: str  # A key of METRICS. Definitions of one metric are the ones that get mixed up.
     formula: Callable[[Floats, Floats], float]
+    parameter: float | None = None  # Its season or quantile, if the metric has one.
 
     def function(self, actual: Floats, predicted: Floats) -> float:
         """Return its value, or NaN where it has none. It neither warns nor raises."""
@@ -69,13 +70,14 @@ def _errors() -> Iterator[Definition]:
             yield Definition(f"{metric}-{by}", phrase, metric, partial(getattr(errmetrics, metric), by=by))
     for quantile in _QUANTILES:
         loss = partial(errmetrics.pinball, quantile=quantile)
-        yield Definition(f"pinball-{quantile}", f"pinball loss at the quantile {quantile}", "pinball", loss)
+        yield Definition(
+            f"pinball-{quantile}", f"pinball loss at the quantile {quantile}", "pinball", loss, quantile
+        )
     for metric in ("mase", "rmsse"):
         for season in _SEASONS:
             scaled = partial(getattr(errmetrics, metric), season=season)
-            yield Definition(
-                f"{metric}-{season}", f"{metric.upper()} with a season of {season}", metric, scaled
-            )
+            phrase = f"{metric.upper()} with a season of {season}"
+            yield Definition(f"{metric}-{season}", phrase, metric, scaled, season)
 
 
 def _biases() -> Iterator[Definition]:

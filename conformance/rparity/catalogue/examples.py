@@ -22,11 +22,9 @@ class Figure(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def stated(self) -> Outcome:
         if self.gives == "error":
             return Outcome(error="an error")
-        return Outcome.of(
-            tuple(self.gives)
-            if isinstance(self.gives, list)
-            else (math.nan if self.gives == "NA" else self.gives,)
-        )
+        if self.gives == "NA":
+            return Outcome.of([math.nan])
+        return Outcome.of(self.gives if isinstance(self.gives, list) else [self.gives])
 
 
 class Example(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -36,10 +34,9 @@ class Example(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     holds_for: str = ""
 
 
+_GROUPS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 EXAMPLES = [
     msgspec.convert({"id": f"{group}/{name}", **fields}, Example)
-    for group, examples in tomllib.loads(
-        Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
-    ).items()
+    for group, examples in _GROUPS.items()
     for name, fields in examples.items()
 ]

@@ -1,53 +1,11 @@
-"""The metrics that references compute: their definitions, and the size of the terms that each one sums."""
+"""The metrics that references compute: their names and definitions."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from errmetrics import terms
 from errmetrics.r.convention import TEXTBOOK, Convention
-
-
-def nothing_cancels(*_: Any) -> float:
-    return 0.0
-
-
-def _unit(*_: Any) -> float:
-    return 1.0
-
-
-def _mean_size(values: Any) -> float:
-    sizes = np.abs(values[np.isfinite(values)])
-    return float((sizes / max(len(sizes), 1)).sum())
-
-
-def _of_term(term: terms.Term) -> Callable[[Any, Any], float]:
-    def size(actual: Any, predicted: Any) -> float:
-        length = max(len(actual), len(predicted)) if len(actual) and len(predicted) else 0
-        return _mean_size(term.of(np.resize(actual, length), np.resize(predicted, length)))
-
-    return size
-
-
-def _inputs(*vectors: Any) -> float:
-    """A mean of differences is also a difference of means, and a spread is taken about a rounded mean."""
-    return sum(map(_mean_size, vectors))
-
-
-def _inputs_in_percent(actual: Any, predicted: Any) -> float:
-    return float(100 * _inputs(actual, predicted) / np.abs(actual[np.isfinite(actual)].sum()) * len(actual))
-
-
-def _logs(*vectors: Any) -> float:
-    logs = np.abs(np.log1p(np.concatenate(vectors)))
-    return float(logs[np.isfinite(logs)].max(initial=0))
-
-
-def _squared_logs(actual: Any, predicted: Any) -> float:
-    length = max(len(actual), len(predicted))
-    gaps = np.sqrt(terms.SQUARED_LOG.of(np.resize(actual, length), np.resize(predicted, length)))
-    return _logs(actual, predicted) * float(gaps[np.isfinite(gaps)].max(initial=0))
+from rparity.catalogue import cancellation
 
 
 class Metric(NamedTuple):
@@ -60,7 +18,7 @@ class Metric(NamedTuple):
     formula: str
     latex: str = ""
     symmetric: bool = False
-    cancelling: Callable[..., float] = nothing_cancels
+    cancelling: Callable[..., float] = cancellation.nothing
     textbook: Convention = TEXTBOOK  # What is normal for it, and so no difference.
     function: str = ""  # Its name in errmetrics, if that is not its key.
     argument: str = ""  # What selects it among that function's definitions.
@@ -84,7 +42,7 @@ _LOG_ERROR = "(log(1 + actual) − log(1 + predicted))²"
 _LOSS = "−(actual · log(predicted) + (1 − actual) · log(1 − predicted))"
 
 METRICS = {
-    "mae": Metric("Mean absolute error", "mean(|actual − predicted|)", _MEAN + _ABSOLUTE, True),
+    "mae": Metric("Mean absolute error", "mean(|actual − predicted|)", _MEAN + _ABSOLUTE, symmetric=True),
     "mape": Metric(
         "Mean absolute percentage error",
         "mean(|actual − predicted| / |actual|)",
@@ -94,7 +52,7 @@ METRICS = {
         "Symmetric mean absolute percentage error",
         "mean(2 · |actual − predicted| / (|actual| + |predicted|))",
         rf"{_MEAN}\frac{{2{_ABSOLUTE}}}{{\left|y_i\right|+\left|\hat{{y}}_i\right|}}",
-        True,
+        symmetric=True,
     ),
     "wape": Metric(
         "Weighted absolute percentage error",
@@ -107,32 +65,48 @@ METRICS = {
         rf"\frac{{{_MEAN}{_ABSOLUTE}}}{{\text{{normaliser}}(y)}}",
     ),
     "mdae": Metric(
-        "Median absolute error", "median(|actual − predicted|)", rf"\text{{median}}_i{_ABSOLUTE}", True
+        "Median absolute error",
+        "median(|actual − predicted|)",
+        rf"\text{{median}}_i{_ABSOLUTE}",
+        symmetric=True,
     ),
-    "mse": Metric("Mean squared error", "mean((actual − predicted)²)", _MEAN + _SQUARED, True),
+    "mse": Metric("Mean squared error", "mean((actual − predicted)²)", _MEAN + _SQUARED, symmetric=True),
     "rmse": Metric(
-        "Root mean squared error", "√mean((actual − predicted)²)", rf"\sqrt{{{_MEAN}{_SQUARED}}}", True
+        "Root mean squared error",
+        "√mean((actual − predicted)²)",
+        rf"\sqrt{{{_MEAN}{_SQUARED}}}",
+        symmetric=True,
     ),
     "nrmse": Metric(
         "Normalised root mean squared error",
         "RMSE / normaliser of actual",
         rf"\frac{{\sqrt{{{_MEAN}{_SQUARED}}}}}{{\text{{normaliser}}(y)}}",
     ),
-    "msle": Metric("Mean squared log error", f"mean({_LOG_ERROR})", _MEAN + _LOGS, True, _squared_logs),
+    "msle": Metric(
+        "Mean squared log error",
+        f"mean({_LOG_ERROR})",
+        _MEAN + _LOGS,
+        symmetric=True,
+        cancelling=cancellation.squared_logs,
+    ),
     "rmsle": Metric(
-        "Root mean squared log error", f"√mean({_LOG_ERROR})", rf"\sqrt{{{_MEAN}{_LOGS}}}", True, _logs
+        "Root mean squared log error",
+        f"√mean({_LOG_ERROR})",
+        rf"\sqrt{{{_MEAN}{_LOGS}}}",
+        symmetric=True,
+        cancelling=cancellation.logs,
     ),
     "bias": Metric(
         "Bias",
         "mean(actual − predicted)",
         rf"{_MEAN}\left(y_i-\hat{{y}}_i\right)",
-        cancelling=_inputs,
+        cancelling=cancellation.inputs,
     ),
     "pbias": Metric(
         "Percent bias",
         "Σ(actual − predicted) / Σactual",
         r"\frac{\sum_i\left(y_i-\hat{y}_i\right)}{\sum_i y_i}",
-        cancelling=_inputs_in_percent,
+        cancelling=cancellation.inputs_in_percent,
     ),
     "pinball": Metric(
         "Pinball loss",
@@ -154,39 +128,41 @@ METRICS = {
         "Nash–Sutcliffe efficiency, or R² as 1 − SSE/SST",
         "1 − Σ(actual − predicted)² / Σ(actual − mean(actual))²",
         rf"1-\frac{{\sum_i{_SQUARED}}}{{\sum_i\left(y_i-\bar{{y}}\right)^2}}",
-        cancelling=_unit,
+        cancelling=cancellation.unit,
     ),
     "r2_correlation": Metric(
         "R² as the squared correlation",
         "cor(actual, predicted)²",
         rf"\left({_PEARSON}\right)^2",
         symmetric=True,
-        cancelling=_unit,
+        cancelling=cancellation.unit,
     ),
     "kge": Metric(
         "Kling–Gupta efficiency of 2009",
         _KGE.replace("SPREAD", "sd"),
         _KGE_LATEX.replace("SPREAD", "sd"),
-        cancelling=_unit,
+        cancelling=cancellation.unit,
     ),
     "kge_2012": Metric(
         "Kling–Gupta efficiency of 2012",
         _KGE.replace("SPREAD", "cv"),
         _KGE_LATEX.replace("SPREAD", "cv"),
-        cancelling=_unit,
+        cancelling=cancellation.unit,
         function="kge",
         argument='method="2012"',
     ),
     "correlation": Metric(
-        "Pearson's correlation", "cor(actual, predicted)", symmetric=True, cancelling=_unit
+        "Pearson's correlation", "cor(actual, predicted)", symmetric=True, cancelling=cancellation.unit
     ),
     "ae": Metric("Absolute errors", "|actual − predicted|", symmetric=True),
     "ape": Metric("Absolute percentage errors", "|actual − predicted| / |actual|"),
     "se": Metric("Squared errors", "(actual − predicted)²", symmetric=True),
-    "sle": Metric("Squared log errors", _LOG_ERROR, symmetric=True, cancelling=_squared_logs),
+    "sle": Metric("Squared log errors", _LOG_ERROR, symmetric=True, cancelling=cancellation.squared_logs),
     "sse": Metric("Sum of squared errors", "Σ(actual − predicted)²", symmetric=True),
     "percent_bias": Metric(
-        "Mean relative error", "mean((actual − predicted) / |actual|)", cancelling=_of_term(terms.RELATIVE)
+        "Mean relative error",
+        "mean((actual − predicted) / |actual|)",
+        cancelling=cancellation.mean_of_term(terms.RELATIVE),
     ),
     "rae": Metric("Relative absolute error", "Σ|actual − predicted| / Σ|actual − mean(actual)|"),
     "rse": Metric("Relative squared error", "Σ(actual − predicted)² / Σ(actual − mean(actual))²"),
@@ -194,27 +170,27 @@ METRICS = {
     "dr": Metric(
         "Refined index of agreement",
         "with E = Σ|actual − predicted| and D = 2 · Σ|actual − mean(actual)|: 1 − E/D if E ≤ D, else D/E − 1",
-        cancelling=_unit,
+        cancelling=cancellation.unit,
     ),
-    "madstat": Metric("Mean absolute deviation", "mean(|x − mean(x)|)", cancelling=_inputs),
+    "madstat": Metric("Mean absolute deviation", "mean(|x − mean(x)|)", cancelling=cancellation.inputs),
     "sim": Metric("Similarity", "mean(1 / (1 + |actual − predicted| / range of actual))"),
     "fsd": Metric(
         "Fractional standard deviation",
         "2 · (sd(predicted) − sd(actual)) / (sd(predicted) + sd(actual))",
         symmetric=True,
-        cancelling=_unit,
+        cancelling=cancellation.unit,
     ),
     "fb": Metric(
         "Fractional bias",
         "2 · (mean(predicted) − mean(actual)) / (mean(predicted) + mean(actual))",
         symmetric=True,
-        cancelling=_unit,
+        cancelling=cancellation.unit,
     ),
     "fa2": Metric("Factor of two", "share of pairs with 0.5 ≤ predicted / actual ≤ 2", symmetric=True),
-    "ce": Metric("Classification error", "mean(actual ≠ predicted)", cancelling=_unit),
-    "accuracy": Metric("Accuracy", "mean(actual = predicted)", cancelling=_unit),
-    "ll": Metric("Log losses", _LOSS, cancelling=_unit),
-    "logLoss": Metric("Log loss", f"mean({_LOSS})", cancelling=_unit),
+    "ce": Metric("Classification error", "mean(actual ≠ predicted)", cancelling=cancellation.unit),
+    "accuracy": Metric("Accuracy", "mean(actual = predicted)", cancelling=cancellation.unit),
+    "ll": Metric("Log losses", _LOSS, cancelling=cancellation.unit),
+    "logLoss": Metric("Log loss", f"mean({_LOSS})", cancelling=cancellation.unit),
     "auc": Metric("Area under the ROC curve", "P(score of a positive > score of a negative), ties as ½"),
     "precision": Metric("Precision", "true positives / predicted positives"),
     "recall": Metric("Recall", "true positives / actual positives"),
@@ -227,14 +203,16 @@ METRICS = {
     ),
     "mapk": Metric("Mean average precision at k", "mean(apk) over queries"),
     "ScoreQuadraticWeightedKappa": Metric(
-        "Quadratic weighted kappa", "1 − observed / expected squared disagreement", cancelling=_unit
+        "Quadratic weighted kappa",
+        "1 − observed / expected squared disagreement",
+        cancelling=cancellation.unit,
     ),
     "MeanQuadraticWeightedKappa": Metric(
-        "Mean of kappas", "tanh(weighted mean(atanh(kappa)))", cancelling=_unit
+        "Mean of kappas", "tanh(weighted mean(atanh(kappa)))", cancelling=cancellation.unit
     ),
-    "sum": Metric("Sum", "Σx", cancelling=lambda x: _mean_size(x) * len(x)),
-    "mean": Metric("Mean", "Σx / n", cancelling=_mean_size),
-    "sd": Metric("Standard deviation", "√(Σ(x − mean(x))² / (n − 1))", cancelling=_inputs),
+    "sum": Metric("Sum", "Σx", cancelling=cancellation.total_size),
+    "mean": Metric("Mean", "Σx / n", cancelling=cancellation.mean_size),
+    "sd": Metric("Standard deviation", "√(Σ(x − mean(x))² / (n − 1))", cancelling=cancellation.inputs),
     "median": Metric("Median", "the middle value, or the mean of the middle two"),
     "quantile": Metric("Quantiles", "Hyndman and Fan's types 1 to 9; type 7 by default"),
     "IQR": Metric("Interquartile range", "quantile(x, 0.75) − quantile(x, 0.25)"),
@@ -246,3 +224,8 @@ METRICS = {
 
 ALIASES = {"r2": "nse", "rsq": "nse", "wmape": "wape", "medae": "mdae", "me": "bias"}
 TEXTBOOK_METRICS = [key for key, metric in METRICS.items() if metric.latex]
+
+
+def textbook_name(metric: str) -> str:
+    """Return the name of the function in errmetrics that computes a textbook metric."""
+    return METRICS[metric].function or metric

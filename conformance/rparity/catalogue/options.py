@@ -7,6 +7,8 @@ from errmetrics.r.model import Model
 from rparity.catalogue.reference import WEIGHTS, Options, Reference, weights_for
 from rparity_fixtures import Arguments, RValue
 
+NA_RM_NAMES = frozenset({"na.rm", "na_rm"})
+
 
 def option_values(options: Options, length: int) -> dict[str, RValue]:
     """Return the options of a call whose data have this length."""

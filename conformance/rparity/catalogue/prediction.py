@@ -11,15 +11,14 @@ from errmetrics.r import RWarning
 from errmetrics.r.convention import Convention
 from errmetrics.r.model import Call, Unmodelled
 from errmetrics.r.vectors import RVector, list_of
-from rparity.catalogue.metrics import METRICS, nothing_cancels
-from rparity.catalogue.options import model_for, unmodelled_options
+from rparity.catalogue import cancellation
+from rparity.catalogue.metrics import METRICS
+from rparity.catalogue.options import NA_RM_NAMES, model_for, unmodelled_options
 from rparity.catalogue.reference import Reference
 from rparity.core.case import Case
 from rparity.core.to_python import to_python
 from rparity.core.tolerance import allowing
 from rparity_fixtures import Outcome, RValue
-
-_NA_RM = ("na.rm", "na_rm")
 
 
 def _as_r(vector: RValue) -> Any:
@@ -44,14 +43,14 @@ def _cancelling(size_of: Callable[..., float], case: Case) -> float:
 def with_allowance(reference: Reference, case: Case, outcome: Outcome) -> Outcome:
     """Return an answer of the reference's, allowing for the terms that cancel in its metric."""
     size_of = METRICS[reference.metric].cancelling
-    if size_of is nothing_cancels or outcome.error is not None:
+    if size_of is cancellation.nothing or outcome.error is not None:
         return outcome
     return allowing(outcome, _cancelling(size_of, case))
 
 
 def convention_for(reference: Reference, case: Case) -> Convention:
     model = model_for(reference, case.arguments)
-    for name in _NA_RM:
+    for name in NA_RM_NAMES:
         if name in case.arguments:
             return model.rules(bool(case.arguments[name].plain()))
     return model.convention
@@ -71,7 +70,7 @@ def predict(reference: Reference, case: Case, convention: Convention | None = No
     options = {
         name.replace(".", "_"): _as_r(value)
         for name, value in case.arguments.items()
-        if name not in case.data and name not in _NA_RM
+        if name not in case.data and name not in NA_RM_NAMES
     }
     call = Call(convention or convention_for(reference, case))
     formula = model_for(reference, case.arguments).formula

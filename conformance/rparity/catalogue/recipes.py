@@ -8,7 +8,7 @@ import errmetrics.r
 from errmetrics.r._ie2misc import SQUARE_MISPLACED
 from errmetrics.r.convention import Convention
 from rparity.catalogue.libraries.hydrogof import ROUNDED
-from rparity.catalogue.metrics import METRICS
+from rparity.catalogue.metrics import METRICS, textbook_name
 from rparity.catalogue.prediction import as_python, call_each, with_allowance
 from rparity.catalogue.reference import Reference
 from rparity.core.case import Case
@@ -30,7 +30,7 @@ def textbook_call(metric: str, rules: Convention) -> str | None:
         arguments.append("percent=True")
     if rules.missing in _MISSING:
         arguments.append(f'missing="{_MISSING[rules.missing]}"')
-    call = f"errmetrics.{METRICS[metric].function or metric}({', '.join(arguments)})"
+    call = f"errmetrics.{textbook_name(metric)}({', '.join(arguments)})"
     if rules.negated:
         call = f"-{call}"
     if rules.has(ROUNDED):

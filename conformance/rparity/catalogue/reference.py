@@ -28,6 +28,7 @@ class Placeholder(Enum):
 
 WEIGHTS = Placeholder.WEIGHTS  # Stands for `weights_for(length of the data)`.
 NA_RM: tuple[Options, ...] = ({"na.rm": True},)
+NA_RM_BOTH_WAYS: tuple[Options, ...] = ({"na.rm": True}, {"na.rm": False})
 ACTUAL_FIRST = {"actual": "actual", "predicted": "predicted"}
 
 
@@ -89,10 +90,6 @@ class Reference:
     @property
     def has_model(self) -> bool:
         return self.model is not NO_MODEL
-
-    @property
-    def option_names(self) -> list[str]:
-        return list(self.options)
 
     @property
     def parameter_names(self) -> list[str]:

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple, TypeAlias
 
+from errmetrics.r.convention import Convention
+
 Kind: TypeAlias = Literal[
     "upstream defect",
     "undocumented",
@@ -64,7 +66,8 @@ def convention(section: str, note: str = "") -> Ruling:
     return Ruling("convention", section, note=note)
 
 
-# What any function does that leaves the matter to R's operators and to `mean`.
+# What any function does that leaves the matter to R's operators and to `mean`, and how that is ruled.
+R_OPERATORS = Convention(lengths="recycle", empty="allow", integers_overflow=True)
 R_RULES = {
     "integer-overflow": Ruling("language rule", "Value", "with overflow", page="?base::Arithmetic"),
     "lengths-recycled": Ruling("language rule", "Value", "recycled as necessary", page="?base::Arithmetic"),

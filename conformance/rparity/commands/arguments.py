@@ -56,9 +56,10 @@ class _Version(argparse.Action):
 
 def _within(kind: Callable[[str], float], highest: float) -> Callable[[str], float]:
     def number(text: str) -> float:
-        if not 0 < kind(text) <= highest:
+        value = kind(text)
+        if not 0 < value <= highest:
             raise argparse.ArgumentTypeError(f"must be above 0 and at most {highest:,}")
-        return kind(text)
+        return value
 
     return number
 

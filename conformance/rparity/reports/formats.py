@@ -14,8 +14,10 @@ def overall(reports: Sequence[Report]) -> Verdict:
 
 def render_page(blocks: Sequence[Block], format: str) -> str:
     """Write a document, which starts with its title unless it is text."""
-    if format != "html":
-        return text.render(blocks) if format == "text" else markdown.render(blocks)
+    if format == "text":
+        return text.render(blocks)
+    if format == "markdown":
+        return markdown.render(blocks)
     from rparity.reports import html
 
     return html.render(blocks, next(block.text for block in blocks if isinstance(block, Heading)))

@@ -106,34 +106,21 @@ class Report:
         """Return one row for each case. A value is a float, a tuple of them, or None after an error."""
         import pandas as pd
 
-        def value(outcome: Outcome) -> object:
-            if outcome.error is not None:
-                return None
-            return outcome.values[0] if len(outcome.values) == 1 else outcome.values
+        table = {
+            "case": [result.id for result in self.results],
+            "group": [result.group for result in self.results],
+            "tags": [result.case.tags for result in self.results],
+            "status": [result.status for result in self.results],
+            "causes": [result.causes for result in self.results],
+            "expected": [_cell(result.expected) for result in self.results],
+            "got": [_cell(result.got) for result in self.results],
+            "expected_error": [result.expected.error for result in self.results],
+            "got_error": [result.got.error for result in self.results],
+        }
+        return pd.DataFrame(table)
 
-        columns = [
-            "case",
-            "group",
-            "tags",
-            "status",
-            "causes",
-            "expected",
-            "got",
-            "expected_error",
-            "got_error",
-        ]
-        rows = [
-            (
-                r.id,
-                r.group,
-                r.case.tags,
-                r.status,
-                r.causes,
-                value(r.expected),
-                value(r.got),
-                r.expected.error,
-                r.got.error,
-            )
-            for r in self.results
-        ]
-        return pd.DataFrame(rows, columns=columns)
+
+def _cell(outcome: Outcome) -> object:
+    if outcome.error is not None:
+        return None
+    return outcome.values[0] if len(outcome.values) == 1 else outcome.values

@@ -3,7 +3,7 @@
 from typing import Any
 
 from errmetrics.r import base
-from rparity.catalogue.reference import NA_RM, Reference, each
+from rparity.catalogue.reference import NA_RM, NA_RM_BOTH_WAYS, Reference, each
 from rparity.catalogue.rulings import R_RULES, Ruling, documented
 
 _PROBABILITIES = (0, 0.1, 0.25, 0.3, 0.5, 0.7, 0.75, 0.99, 1)
@@ -16,7 +16,6 @@ _ODD_QUANTILES = (
     {"probs": (-1e-15, 1 + 1e-15, 0.5 - 5e-16), "type": 2},
     {"probs": 0.35, "type": 2},  # Of the 2,820 sunspots this is just under 987, which R 4.5 takes for 987.
 )
-_BOTH_WAYS = each("na.rm", True, False)
 _RULINGS = R_RULES | {
     "missing-dropped": documented("Arguments", "na.rm"),
     "missing-refused": Ruling("documented", "Arguments", "not allowed", page="?stats::quantile"),
@@ -31,7 +30,7 @@ def _function(name: str, **particular: Any) -> Reference:
         "parameters": {"x": "actual"},
         "options": ("na.rm",),
         "variants": NA_RM,
-        "trials": _BOTH_WAYS,
+        "trials": NA_RM_BOTH_WAYS,
         "suite": "vectors",
         "rulings": _RULINGS,
     }
@@ -51,7 +50,7 @@ REFERENCES = [
     _function(
         "base::mean",
         options=("trim", "na.rm"),
-        trials=(*_BOTH_WAYS, *each("trim", 0, 0.1, 0.25, 0.5), {"trim": 0.2, "na.rm": True}),
+        trials=(*NA_RM_BOTH_WAYS, *each("trim", 0, 0.1, 0.25, 0.5), {"trim": 0.2, "na.rm": True}),
     ),
     _function(
         "stats::sd", rulings=_RULINGS | {"empty-accepted": documented("Details", "zero-length vector")}
@@ -63,13 +62,13 @@ REFERENCES = [
         "stats::quantile",
         options=("probs", "na.rm", "names", "type", "digits", "fuzz"),
         variants=(*NA_RM, *_EVERY_TYPE, *_ODD_QUANTILES),
-        trials=(*_BOTH_WAYS, *each("probs", 0.5, 0.9, _PROBABILITIES), *each("type", *range(1, 10))),
+        trials=(*NA_RM_BOTH_WAYS, *each("probs", 0.5, 0.9, _PROBABILITIES), *each("type", *range(1, 10))),
     ),
     _function(
         "stats::IQR",
         options=("na.rm", "type"),
         variants=(*NA_RM, {"type": 6}),
-        trials=(*_BOTH_WAYS, *each("type", *range(1, 10))),
+        trials=(*NA_RM_BOTH_WAYS, *each("type", *range(1, 10))),
     ),
     _function(
         "base::round",

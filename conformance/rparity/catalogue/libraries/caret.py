@@ -11,11 +11,10 @@ from errmetrics.r.convention import Behaviour, Convention, Quirk
 from errmetrics.r.formulas import regression
 from errmetrics.r.model import Model
 from errmetrics.r.pairs import ConventionalPairs, paired
-from rparity.catalogue.reference import NA_RM, Reference, each
-from rparity.catalogue.rulings import R_RULES, Ruling, convention, defect, documented
+from rparity.catalogue.reference import NA_RM, NA_RM_BOTH_WAYS, Reference, each
+from rparity.catalogue.rulings import R_OPERATORS, R_RULES, Ruling, convention, defect, documented
 
-_RECYCLING = Convention(lengths="recycle", empty="allow", integers_overflow=True)
-_DROPPING = _RECYCLING._replace(missing="drop", undefined="skip")
+_DROPPING = R_OPERATORS._replace(missing="drop", undefined="skip")
 
 
 @paired
@@ -45,7 +44,7 @@ def _traditional(pairs: ConventionalPairs, formula: str = "traditional") -> Valu
     return 1 - formulas.sse(pairs) / ((count - 1) * arithmetic.variance(pairs.call.present(actual)))
 
 
-_TRADITIONAL = Model(_traditional, _RECYCLING.having(SST_FROM_VARIANCE), _DROPPING.having(SST_FROM_VARIANCE))
+_TRADITIONAL = Model(_traditional, R_OPERATORS.having(SST_FROM_VARIANCE), _DROPPING.having(SST_FROM_VARIANCE))
 _AS_MEAN = Ruling("language rule", "Arguments", "values should be stripped", page="?base::mean")
 _RULINGS = R_RULES | {
     "predicted-first": documented("Usage", "(pred, obs)"),
@@ -64,20 +63,20 @@ def _function(name: str, metric: str, model: Model, **fields: Any) -> Reference:
         variants=NA_RM,
         help_page="?caret::postResample",
         rulings=_RULINGS,
-        **{"options": ("na.rm",), "trials": each("na.rm", True, False), **fields},
+        **{"options": ("na.rm",), "trials": NA_RM_BOTH_WAYS, **fields},
     )
 
 
 REFERENCES = [
-    _function("MAE", "mae", Model(regression.mae, _RECYCLING, _DROPPING)),
-    _function("RMSE", "rmse", Model(regression.rmse, _RECYCLING, _DROPPING)),
+    _function("MAE", "mae", Model(regression.mae, R_OPERATORS, _DROPPING)),
+    _function("RMSE", "rmse", Model(regression.rmse, R_OPERATORS, _DROPPING)),
     _function(
         "R2",
         "r2_correlation",
         Model(_squared_correlation, Convention(empty="allow"), Convention(missing="drop")),
         options=("formula", "na.rm"),
         trials=(
-            *each("na.rm", True, False),
+            *NA_RM_BOTH_WAYS,
             *each("formula", "corr", "traditional"),
             {"formula": "traditional", "na.rm": True},
         ),

@@ -15,12 +15,11 @@ from errmetrics.r.formulas.rounding import nearest_double
 from errmetrics.r.model import Model
 from errmetrics.r.pairs import ConventionalPairs, paired
 from errmetrics.r.vectors import NA
-from rparity.catalogue.reference import Reference, each
+from rparity.catalogue.reference import NA_RM_BOTH_WAYS, Reference, each
 from rparity.catalogue.rulings import R_RULES, convention, documented, excluded, undocumented
 
 _RULES = Convention(empty="allow", logical="refuse", missing="drop")
 _TRANSFORMS = ("fun", "epsilon.type", "epsilon.value")
-_BOTH_WAYS = each("na.rm", True, False)
 _TOLERANCE = float(np.sqrt(np.finfo(float).eps))
 
 NEAR_IS_PERFECT = Quirk(
@@ -128,7 +127,7 @@ _KGE = _function(
     paired(_kge),
     _RULES.having(NEAR_IS_PERFECT, INFINITE_PART_IS_NA),
     options=("s", "na.rm", "method", "out.type", *_TRANSFORMS),
-    trials=(*_BOTH_WAYS, *each("method", "2009", "2012")),
+    trials=(*NA_RM_BOTH_WAYS, *each("method", "2009", "2012")),
 )
 
 REFERENCES = [
@@ -139,7 +138,7 @@ REFERENCES = [
         metric="kge_2012",
         model=Model(paired(lambda pairs: _kge(pairs, "2012")), _KGE.model.convention),
         options=("na.rm",),
-        trials=_BOTH_WAYS,
+        trials=NA_RM_BOTH_WAYS,
         r_code='function(sim, obs, na.rm = TRUE) hydroGOF::KGE(sim, obs, na.rm = na.rm, method = "2012")',
     ),
     _function(
@@ -148,7 +147,7 @@ REFERENCES = [
         paired(_pbias),
         _SUBTRACTING._replace(percent=True, negated=True, zeros="nan").having(ROUNDED),
         options=("na.rm", "dec", *_TRANSFORMS),
-        trials=(*_BOTH_WAYS, *each("dec", 0, 1, 2, 4)),
+        trials=(*NA_RM_BOTH_WAYS, *each("dec", 0, 1, 2, 4)),
     ),
     _function(
         "NSE",
@@ -156,7 +155,7 @@ REFERENCES = [
         regression.nse,
         _SUBTRACTING._replace(zeros="nan"),
         options=("na.rm", *_TRANSFORMS),
-        trials=_BOTH_WAYS,
+        trials=NA_RM_BOTH_WAYS,
     ),
     _function("R2", "nse", regression.nse, _SUBTRACTING),
     _function("rPearson", "correlation", paired(_pearson), _RULES),

@@ -8,9 +8,8 @@ from errmetrics.r.formulas import regression, streams
 from errmetrics.r.model import Model
 from rparity.catalogue.libraries.ie2misc import MAPE_RULINGS
 from rparity.catalogue.reference import ACTUAL_FIRST, Reference
-from rparity.catalogue.rulings import R_RULES, Ruling
+from rparity.catalogue.rulings import R_OPERATORS, R_RULES, Ruling
 
-_BASE_R = Convention(lengths="recycle", empty="allow", integers_overflow=True)
 _MAE = "mean(abs(actual - predicted))"
 _RMSE = "sqrt(mean((actual - predicted)^2))"
 _NORMALISERS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -35,7 +34,7 @@ _MASKED = Ruling("caller's slip", "Usage", "(predicted, observed", "The call was
 
 def _formula(name: str, code: str, **differences: Any) -> Reference:
     metric = name.partition("_")[0]
-    model = Model(getattr(regression, metric), _BASE_R._replace(**differences))
+    model = Model(getattr(regression, metric), R_OPERATORS._replace(**differences))
     return Reference(
         f"formula::{name}",
         metric,
@@ -53,17 +52,19 @@ def _normalised(metric: str, error: str, by: str) -> Reference:
 
 
 def _seeded(name: str, formula: Any, code: str, method: str = "", sampler: Any = "Rejection") -> Reference:
-    names = ("seed", "n", "size", "replace") if "size" in code else ("seed", "n")
+    """`method` is the one of `RNG` that makes the same draws, if one does."""
+    takes_samples = formula in (streams.sample, streams.successive)
+    names = ("seed", "n", "size", "replace") if takes_samples else ("seed", "n")
+    exact_call = f'errmetrics.r.RNG(seed, sample_kind="{sampler}").{method}({", ".join(names[1:])})'
     seeding = f'suppressWarnings(set.seed(seed, sample.kind = "{sampler}"))'
     return Reference(
         f"seeded::{name}",
         "stream",
         Model(formula, Convention(sampler=sampler)),
         {name: name for name in names},
-        suite="samples" if "size" in code else "draws",
+        suite="samples" if takes_samples else "draws",
         needs="",
-        exact_call=method
-        and f'errmetrics.r.RNG(seed, sample_kind="{sampler}").{method}({", ".join(names[1:])})',
+        exact_call=exact_call if method else "",
         r_code=f"function({', '.join(names)}) {{ {seeding}; {code} }}",
         rulings=_RULINGS,
     )

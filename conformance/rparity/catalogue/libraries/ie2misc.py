@@ -6,7 +6,7 @@ The formulas are in errmetrics/r/_ie2misc.py, and each version's conventions bes
 from types import ModuleType
 
 from errmetrics import r
-from rparity.catalogue.reference import NA_RM, Reference, each
+from rparity.catalogue.reference import NA_RM, NA_RM_BOTH_WAYS, Reference
 from rparity.catalogue.rulings import R_RULES, convention, defect, documented, excluded, undocumented
 
 _PAIRWISE = defect("Details", note="The formula sets each prediction against its own observation.")
@@ -41,7 +41,7 @@ def _function(label: str, version: ModuleType, name: str) -> Reference:
         {"observed": "actual"} if alone else {"predicted": "predicted", "observed": "actual"},
         options=("na.rm",),
         variants=NA_RM,
-        trials=each("na.rm", True, False),
+        trials=NA_RM_BOTH_WAYS,
         suite="vectors" if alone else "pairs",
         mirror=getattr(version, name),
         help_page=f"?ie2misc::{name}",

@@ -12,7 +12,7 @@ from rparity.commands.atlas.differences import differences_table, is_defect, kno
 from rparity.commands.atlas.scale import scale_of
 from rparity.commands.atlas.survey import KINDS, Survey, metric_link, shown_inputs
 from rparity.core import notation
-from rparity.reports.document import Block, Facts, Heading, Inline, Paragraph, Span
+from rparity.reports.document import Block, Fact, Facts, Heading, Paragraph, Span
 
 ZERO_FIELDS = ("zeros", "undefined", "all_zero")
 CONSTANT_FIELDS = (
@@ -62,12 +62,12 @@ def _arguments(reference: Reference) -> str:
     for name, role in reference.parameters.items():
         shown = "..." if name == "..1" else name
         named.append(shown if name == role else f"{shown} ({role})")
-    options = f"; also {', '.join(reference.option_names)}" if reference.option_names else ""
+    options = f"; also {', '.join(reference.options)}" if reference.options else ""
     return ", then ".join(named) + options
 
 
 def _behaviour(survey: Survey, reference: Reference) -> Facts:
-    facts: list[tuple[str, Inline]] = [
+    facts: list[Fact] = [
         *glossary.formula_facts(reference.metric),
         ("Arguments", _arguments(reference)),
         ("Scale", scale_of(reference)),

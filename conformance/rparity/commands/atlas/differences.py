@@ -9,6 +9,7 @@ from rparity.commands.atlas.glossary import about_names
 from rparity.commands.atlas.survey import Survey, difference_link, function_link, shown_inputs
 from rparity.reports.document import (
     Block,
+    Fact,
     Facts,
     Heading,
     Inline,
@@ -51,7 +52,7 @@ def _with_key(table: Table, witnesses: Sequence[Witness]) -> list[Block]:
     return [table, key] if witnesses else [Paragraph("None.")]
 
 
-def known_defects(witnesses: Sequence[Witness], level: int = 2) -> list[Block]:
+def defects_list(witnesses: Sequence[Witness]) -> Block:
     items: list[Inline] = [
         [
             function_link(witness.reference),
@@ -64,7 +65,11 @@ def known_defects(witnesses: Sequence[Witness], level: int = 2) -> list[Block]:
         for witness in witnesses
         if is_defect(witness)
     ]
-    return [Heading("Known defects", level), Items(items) if items else Paragraph("None known.")]
+    return Items(items) if items else Paragraph("None known.")
+
+
+def known_defects(witnesses: Sequence[Witness], level: int = 2) -> list[Block]:
+    return [Heading("Known defects", level), defects_list(witnesses)]
 
 
 def differences_table(witnesses: Sequence[Witness]) -> list[Block]:
@@ -92,7 +97,7 @@ def examples_table(witnesses: Sequence[Witness]) -> list[Block]:
     return _with_key(Table(["Difference", "Kind, by each function's help page", "Example"], rows), witnesses)
 
 
-def _facts(witnesses: Sequence[Witness]) -> list[tuple[str, Inline]]:
+def _facts(witnesses: Sequence[Witness]) -> list[Fact]:
     best = best_witness(witnesses)
     difference = best.difference
     what = f"The function {difference.does}."
@@ -124,7 +129,7 @@ def difference_entry(survey: Survey, difference: Choice, kind: Kind) -> list[Blo
     by_reason: dict[str, list[Span]] = {}
     for witness in witnesses:
         by_reason.setdefault(witness.ruling.reason, []).append(function_link(witness.reference))
-    found_in: list[tuple[str, Inline]] = [
+    found_in: list[Fact] = [
         ("Found in", [*joined(functions), f". {reason}"]) for reason, functions in by_reason.items()
     ]
     return [Heading(difference.id, 3), Facts([*_facts(witnesses), *found_in])]

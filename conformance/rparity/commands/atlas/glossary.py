@@ -6,7 +6,7 @@ from errmetrics.evaluation import NORMALISERS
 from rparity.catalogue.metrics import ALIASES, METRICS
 from rparity.catalogue.reference import Options, Reference
 from rparity.core.notation import option_text
-from rparity.reports.document import Block, Facts, Heading, Inline, Items, Mono
+from rparity.reports.document import Block, Fact, Facts, Heading, Inline, Items, Mono
 
 _PAIR_SYMBOLS = "yᵢ is the actual value and ŷᵢ the predicted one, in pair i of n."
 _MORE_SYMBOLS = {
@@ -121,8 +121,8 @@ def defined_formula(metric: str) -> str:
     return f"{METRICS[metric].formula}\n{terms(metric)}".strip()
 
 
-def formula_facts(metric: str) -> list[tuple[str, Inline]]:
-    facts: list[tuple[str, Inline]] = [("Formula", METRICS[metric].formula)]
+def formula_facts(metric: str) -> list[Fact]:
+    facts: list[Fact] = [("Formula", METRICS[metric].formula)]
     if where := terms(metric):
         facts.append(("Where", where))
     return facts

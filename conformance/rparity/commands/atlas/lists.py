@@ -4,7 +4,7 @@ from rparity.catalogue import REFERENCES
 from rparity.catalogue.choices import differences_of_kind
 from rparity.catalogue.metrics import METRICS, TEXTBOOK_METRICS
 from rparity.catalogue.rulings import MEANINGS
-from rparity.commands.atlas.differences import is_defect, known_defects
+from rparity.commands.atlas.differences import defects_list, is_defect
 from rparity.commands.atlas.glossary import about_names, defined_formula
 from rparity.commands.atlas.survey import (
     Survey,
@@ -79,11 +79,10 @@ def functions_page(survey: Survey) -> list[Block]:
 
 
 def defects_page(survey: Survey) -> list[Block]:
-    _, defects = known_defects(survey.witnesses(*REFERENCES.values()))
     return [
         Heading("Known defects", 1),
         Paragraph(f"{MEANINGS['upstream defect']} None is known in any other function here."),
-        defects,
+        defects_list(survey.witnesses(*REFERENCES.values())),
         *about_names(witness.reference for witness in survey.evidence.witnesses if is_defect(witness)),
     ]
 

@@ -5,7 +5,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from errmetrics.r.convention import TEXTBOOK
-from rparity.catalogue.metrics import METRICS, TEXTBOOK_METRICS
+from rparity.catalogue.metrics import METRICS, TEXTBOOK_METRICS, textbook_name
 from rparity.catalogue.recipes import execute, textbook_call
 from rparity.catalogue.reference import Reference
 from rparity.commands.atlas.glossary import about_names
@@ -14,7 +14,7 @@ from rparity.commands.atlas.scale import FACTORS, on_textbook_scale, rescaling
 from rparity.commands.atlas.survey import KINDS, Survey, function_link, metric_link, of_metric, shown_inputs
 from rparity.core import notation
 from rparity.core.comparison import agree
-from rparity.reports.document import Block, Facts, Heading, Inline, Link, Paragraph, Span, Table, joined
+from rparity.reports.document import Block, Fact, Facts, Heading, Inline, Link, Paragraph, Span, Table, joined
 from rparity_fixtures import Outcome
 
 _TEXTBOOK_GROUP = "A"
@@ -74,7 +74,7 @@ def _evidence(metric: str, kinds: dict[str, _Agreement]) -> list[Block]:
         Paragraph(["Every answer behind ", matrix, " of ", metric_link(metric), f". {_SCALE_SET_ASIDE}"]),
     ]
     for kind, found in kinds.items():
-        members: list[tuple[str, Inline]] = [
+        members: list[Fact] = [
             (f"Group {letter}", [f"It {found.words[letter]} ", *joined([*map(function_link, group.members)])])
             for letter, group in found.groups.items()
         ]
@@ -104,11 +104,11 @@ def _matrix(metric: str, kinds: dict[str, _Agreement]) -> list[Block]:
         ]
         for reference in of_metric(metric)
     ]
-    legend: list[tuple[str, Inline]] = [
+    legend: list[Fact] = [
         (
             "Every A",
             [
-                f"It gives the answers of errmetrics.{METRICS[metric].function or metric}, the textbook. ",
+                f"It gives the answers of errmetrics.{textbook_name(metric)}, the textbook. ",
                 Link("See every answer", evidence),
                 ".",
             ],

@@ -4,7 +4,7 @@ import inspect
 
 import errmetrics
 from rparity.catalogue.choices import choice_of
-from rparity.catalogue.metrics import METRICS
+from rparity.catalogue.metrics import METRICS, textbook_name
 from rparity.catalogue.recipes import exact_call, textbook_call
 from rparity.catalogue.reference import Reference
 from rparity.commands.atlas import glossary, snippets
@@ -56,7 +56,7 @@ def _matching_calls(examples: list[Example]) -> Code:
 
 def _help_text(key: str) -> Paragraph:
     """Quote what `help()` says of the function, up to its examples."""
-    prose = (inspect.getdoc(getattr(errmetrics, METRICS[key].function or key)) or "").partition(">>>")[0]
+    prose = (inspect.getdoc(getattr(errmetrics, textbook_name(key))) or "").partition(">>>")[0]
     return Paragraph(" ".join(prose.replace("`", "").split()))
 
 
@@ -82,7 +82,7 @@ def metric_summary(survey: Survey, key: str, level: int) -> list[Block]:
         Heading("The same numbers in Python", level + 1),
         Paragraph("On ordinary input, each call matches the implementations that are named above it."),
         _matching_calls(examples),
-        Heading(f"What errmetrics.{metric.function or key} does", level + 1),
+        Heading(f"What errmetrics.{textbook_name(key)} does", level + 1),
         _help_text(key),
     ]
 

@@ -17,27 +17,33 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 62, 352, 16, 250
 _DASHES = ("none", "9 5", "2 4")
 
 
+class _Axis:
+    """A logarithmic axis of whole powers of ten, drawn from the pixel `start` to the pixel `end`."""
+
+    def __init__(self, values: Any, start: float, end: float) -> None:
+        self._low, self._high = math.floor(np.log10(np.min(values))), math.ceil(np.log10(np.max(values)))
+        self._start, self._length = start, end - start
+
+    def place(self, values: Any) -> Any:
+        share = (np.log10(values) - self._low) / (self._high - self._low)
+        return np.round(self._start + share * self._length, 1)
+
+    def ticks(self) -> list[tuple[float, str]]:
+        return [(self.place(10.0**power), number(10.0**power)) for power in range(self._low, self._high + 1)]
+
+
 def _log_log(
     xs: Any, lines: Mapping[str, Sequence[float]], x_label: str, y_label: str, caption: str
 ) -> Figure:
-    def axis(values: Any, start: float, end: float) -> tuple[Any, list[tuple[float, str]]]:
-        low, high = math.floor(np.log10(np.min(values))), math.ceil(np.log10(np.max(values)))
-
-        def place(value: Any) -> Any:
-            return np.round(start + (np.log10(value) - low) / (high - low) * (end - start), 1)
-
-        return place, [(place(10.0**power), number(10.0**power)) for power in range(low, high + 1)]
-
-    (across, x_ticks), (up, y_ticks) = (
-        axis(xs, *((_LEFT, _RIGHT) if xs[0] < xs[-1] else (_RIGHT, _LEFT))),
-        axis(list(lines.values()), _BOTTOM, _TOP),
-    )
+    """The first of `xs` is on the left, even if they fall."""
+    across = _Axis(xs, _LEFT, _RIGHT) if xs[0] < xs[-1] else _Axis(xs, _RIGHT, _LEFT)
+    up = _Axis(list(lines.values()), _BOTTOM, _TOP)
     drawn = [
         {
             "label": label,
             "dash": dash,
-            "end": up(ys[-1]),
-            "points": " ".join(f"{x},{y}" for x, y in zip(across(xs), up(ys), strict=True)),
+            "end": up.place(ys[-1]),
+            "points": " ".join(f"{x},{y}" for x, y in zip(across.place(xs), up.place(ys), strict=True)),
         }
         for (label, ys), dash in zip(lines.items(), _DASHES, strict=True)
     ]
@@ -46,9 +52,8 @@ def _log_log(
         floor = line["end"] = max(line["end"], floor + 16)
     frame = {"left": _LEFT, "right": _RIGHT, "top": _TOP, "bottom": _BOTTOM}
     labels = {"x_label": x_label, "y_label": y_label, "caption": caption}
-    return Figure(
-        template("plot.svg").render(lines=drawn, x_ticks=x_ticks, y_ticks=y_ticks, **frame, **labels), caption
-    )
+    ticks = {"x_ticks": across.ticks(), "y_ticks": up.ticks()}
+    return Figure(template("plot.svg").render(lines=drawn, **ticks, **frame, **labels), caption)
 
 
 def _inputs(fixture_id: str) -> tuple[Any, Any]:

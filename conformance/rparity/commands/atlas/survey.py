@@ -53,8 +53,8 @@ def function_link(reference: Reference) -> Link:
     return Link(reference.name, f"function-{reference.label.replace('@', '-')}-{reference.function}")
 
 
-def difference_link(difference: Choice, text: str = "") -> Link:
-    return Link(text or difference.id, f"difference-{difference.id}")
+def difference_link(difference: Choice) -> Link:
+    return Link(difference.id, f"difference-{difference.id}")
 
 
 def shown_inputs(reference: Reference, case: Case) -> Mono:

@@ -20,7 +20,7 @@ from rparity.core.result import Cause
 from rparity.core.roles import Signature
 from rparity.ports.binding import Binding
 from rparity.ports.port import Port
-from rparity.reports.document import Block, Facts, Heading, Inline, Items, Mono, Paragraph
+from rparity.reports.document import Block, Fact, Facts, Heading, Items, Mono, Paragraph
 from rparity_fixtures import Fixture, Outcome, suite
 
 _CLASSIFIER_SUITES = ("scores", "labels", "ratings")
@@ -115,7 +115,7 @@ def identify(
         for name in _CLASSIFIER_SUITES:
             finding = finding or _as_classifier_score(name, _ask(port, binding, name))
     example = next(case for case in on_pairs.got if case.id == "four-points")
-    facts: list[tuple[str, Inline]] = [("Call", Mono(binding.describe(example, ACTUAL_FIRST)))]
+    facts: list[Fact] = [("Call", Mono(binding.describe(example, ACTUAL_FIRST)))]
     if not finding:
         gives = f" gives {notation.outcome(on_pairs.got[example])}"
         facts.append(("Example", [Mono(notation.inputs(example.arguments)), gives]))

@@ -24,8 +24,12 @@ from rparity.diagnosis.predictors import Modelled
 from rparity_fixtures import Outcome
 
 _SCREENING = ("two-points", "three-points", "four-points", "decimals", "skewed", "poor-fit")
-# The metrics that have a parameter: a season or a quantile.
-_PARAMETRIC = {"mase": regression.mase, "rmsse": regression.rmsse, "pinball": paired(formulas.pinball)}
+# The formula of each metric that has a parameter, and that parameter's name.
+_PARAMETRIC = {
+    "mase": (regression.mase, "season"),
+    "rmsse": (regression.rmsse, "season"),
+    "pinball": (paired(formulas.pinball), "quantile"),
+}
 
 
 class Textbook(NamedTuple):
@@ -71,10 +75,10 @@ def textbooks() -> Iterator[Textbook]:
         if metric not in _PARAMETRIC:
             yield Textbook(_plain(metric, getattr(regression, metric, formula)))
     for definition in DEFINITIONS:
-        if definition.metric in _PARAMETRIC and isinstance(definition.formula, partial):
-            [value] = (setting := definition.formula.keywords).values()
-            formula = partial(_PARAMETRIC[definition.metric], **setting)
-            yield Textbook(_plain(definition.metric, formula), value, definition.phrase)
+        if definition.parameter is not None:
+            general, name = _PARAMETRIC[definition.metric]
+            formula = partial(general, **{name: definition.parameter})
+            yield Textbook(_plain(definition.metric, formula), definition.parameter, definition.phrase)
 
 
 def _fit_if_it_is(textbook: Reference, got: Mapping[Case, Outcome]) -> Fit | None:
