@@ -106,6 +106,11 @@ def test_ordinary_rows_are_all_kept(rows):
     assert (table.rows, table.notes) == (len(rows.split()), [])
 
 
+def test_a_missing_number_is_no_label():
+    rows = "".join(f"{day},{100 + day}\n" for day in range(30))
+    assert read(f"obs,sim\n{rows},129\n").rows == 31
+
+
 def test_random_tables_lose_no_row_and_are_seldom_refused():
     random, refused = np.random.default_rng(1), 0
     for _ in range(300):

@@ -14,7 +14,7 @@ import numpy as np
 MEAN = 1 / 50  # An ordinary row is far more often near the mean than near the sum.
 _UNMATCHED = 1 / 100  # Some column is no total, though it may be a year or a ratio.
 _SAMPLE = 100
-_STATISTICS: tuple[Callable[[Any], Any], ...] = (np.median, np.min, np.max, lambda values: values.std(ddof=1))
+_STATISTICS: list[Callable[[Any], Any]] = [np.median, np.min, np.max, lambda values: values.std(ddof=1)]
 
 
 class Covered(NamedTuple):
@@ -44,7 +44,7 @@ def _step(values: Sequence[float]) -> float:
     return 10.0 ** min(exponents, default=0)
 
 
-def rounding(value: float) -> float:
+def _rounding(value: float) -> float:
     """Return how far the number may have moved when it was rounded for display."""
     return max(min(_step([value]), 1) / 2, 1e-12 * abs(value))
 
@@ -57,7 +57,7 @@ def of_sums_or_means(columns: Sequence[Covered], row: Sequence[float]) -> float:
             continue
         step = _step([*sample, value])
         noise = 1e-12 * max(map(abs, [*sample, value]))
-        if (error := abs(value - total)) <= max(rounding(value), step * size**0.5 / 2, noise):
+        if (error := abs(value - total)) <= max(_rounding(value), step * size**0.5 / 2, noise):
             has_sum, spread = True, max(*sample, value) - min(*sample, value)
             if value in sample:
                 spread = 0  # A value repeated among zeros.
@@ -65,7 +65,7 @@ def of_sums_or_means(columns: Sequence[Covered], row: Sequence[float]) -> float:
                 spread *= size  # An observation is seldom so far out at all.
             elif size == 2 and math.isclose(sample[1], 2 * sample[0]):
                 spread = min(spread, 2 * step)  # Even steps, as in 5, 10, 15, are as usual as 1, 2, 3.
-        elif (error := abs(value - total / size)) <= max(rounding(value), noise):
+        elif (error := abs(value - total / size)) <= max(_rounding(value), noise):
             spread = (max(sample) - min(sample)) / 2
         else:
             weight = _UNMATCHED
@@ -75,29 +75,26 @@ def of_sums_or_means(columns: Sequence[Covered], row: Sequence[float]) -> float:
     return math.prod(matches.values()) * weight * (1 if has_sum else MEAN) if matches else 0
 
 
-def _with_numbers(columns: Sequence[Any], row: Sequence[float]) -> list[tuple[Any, float]]:
-    """Pair each of the row's numbers with its column's, where there are three or more."""
-    pairs = (
-        (c[np.isfinite(c)], value) for c, value in zip(columns, row, strict=True) if math.isfinite(value)
-    )
-    return [(values, value) for values, value in pairs if len(values) > 2]
-
-
 def of_other_statistics(columns: Sequence[Any], row: Sequence[float]) -> float:
     """Return the odds for a row of medians, of minima, of maxima or of standard deviations."""
-    pairs = _with_numbers(columns, row)
-    for statistic in _STATISTICS:
-        if pairs and all(abs(value - statistic(values)) <= rounding(value) for values, value in pairs):
+    fitting = _STATISTICS
+    matches: dict[float, float] = {}
+    for column, value in zip(columns, row, strict=True):
+        values = column[np.isfinite(column)]
+        if math.isfinite(value) and len(values) > 2:
+            fitting = [
+                statistic for statistic in fitting if abs(value - statistic(values)) <= _rounding(value)
+            ]
             # An observation falls on any of the values above about as easily as on this one.
-            matches = {value: len(values) / max((values == value).sum(), 1) for values, value in pairs}
-            return float(math.prod(matches.values())) * MEAN
-    return 0
+            matches[value] = len(values) / max(int(np.count_nonzero(values == value)), 1)
+    return math.prod(matches.values()) * MEAN if fitting and matches else 0
 
 
 def shares_of_sums(columns: Sequence[Any], row: Sequence[float]) -> list[float]:
     """Return each number over its column's sum, if most of the row lies as far out as only a sum would."""
-    pairs = _with_numbers(columns, row)
-    far_out = [(values, value) for values, value in pairs if abs(value) > 2 * np.abs(values).max()]
-    if 2 * len(far_out) <= len(pairs):
-        return []
-    return [float(value / values.sum()) for values, value in far_out]
+    shares = []
+    for column, value in zip(columns, row, strict=True):
+        largest = max(np.fmax.reduce(column), -np.fmin.reduce(column))
+        if math.inf > abs(value) > 2 * largest > 0:
+            shares.append(float(value / np.nansum(column)))
+    return shares if 2 * len(shares) > np.isfinite(row).sum() else []

@@ -36,7 +36,7 @@ def _shape(label: str) -> str:
 
 def _breaks_pattern(label: str, others: Sequence[str]) -> bool:
     """Tell whether a new label is among others that repeat, are numbered, or are codes of one length."""
-    if len(others) < 3:
+    if len(others) < 3 or any(map(is_value, others)):
         return False
     repeated = sum(count for count in Counter(map(_shape, others)).values() if count > 1)
     lengths = set(map(len, others))
@@ -52,10 +52,7 @@ def _label_weight(row: Row, above: Sequence[Row]) -> float:
         if place == 0 and cell and not re.search(r"\d", cell) and _are_keys(others):
             return _WORD_AMONG_VALUES
         if _shape(cell) not in map(_shape, others):
-            is_label = place == 0 or not any(map(is_value, others))
-            weight = max(
-                weight, _BREAKS_PATTERN if is_label and _breaks_pattern(cell, others) else _NEW_LABEL
-            )
+            weight = max(weight, _BREAKS_PATTERN if _breaks_pattern(cell, others) else _NEW_LABEL)
     return weight
 
 
@@ -105,7 +102,7 @@ def _odds_of_each_block(columns: Sequence[Any], blocks: Sequence[Sequence[int]])
     if len(blocks) < 2:
         return 0
     each = [_odds_of_covering(columns, list(places[:-1]), places[-1]) for places in blocks]
-    return math.prod(each) / odds.MEAN  # That they are means, and not sums, counts against them once less.
+    return math.prod(each) / odds.MEAN  # A pattern that recurs is less of a coincidence.
 
 
 def _group_odds(columns: Sequence[Any], last: Mapping[int, Row], weight: float) -> float:
@@ -126,13 +123,12 @@ def _group_odds(columns: Sequence[Any], last: Mapping[int, Row], weight: float) 
 
 def _closing_block_odds(columns: Sequence[Any], places: Sequence[int]) -> float:
     """Return the odds that several closing rows together add up the rest, as a total for each group does."""
-    sums, found = [float(np.nansum(column)) for column in columns], 0.0
-    for start in places[-2::-1]:
+    sums, found = [Covered.of(column).total for column in columns], 0.0
+    for start in reversed(places[:-1]):
+        if 2 * (len(columns[0]) - start) > start:  # Each total would cover two rows or more.
+            break
         closing = [float(f"{np.nansum(column[start:]):.12g}") for column in columns]
-        # Each total covers two rows or more.
-        if 3 * (len(columns[0]) - start) <= len(columns[0]) and np.allclose(
-            sums, np.multiply(closing, 2), 1e-3
-        ):
+        if np.allclose(sums, np.multiply(closing, 2), rtol=1e-3):
             covered = [Covered.of(column[:start]) for column in columns]
             found = max(found, odds.of_sums_or_means(covered, closing))
     return found
