@@ -63,7 +63,7 @@ def test_r_that_quits_crashes_or_hangs_is_status_2(rparity, misdeed, said):
 @pytest.mark.parametrize("signal_", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_an_interrupted_run_leaves_no_r_and_no_recording(project, signal_):
     Path("legacy.R").write_text(MAE % "system(paste('echo', Sys.getpid(), '> pid')); repeat {}")
-    process = start(VERIFY, env={**os.environ, "TMPDIR": str(project)})
+    process = start(f"{VERIFY} --accept unguarded:programs=pid", env={**os.environ, "TMPDIR": str(project)})
     r_pid = pid_in("pid")
     process.send_signal(signal_)
     assert finish(process)[0] == (-9 if signal_ is signal.SIGKILL else 2)
