@@ -16,6 +16,7 @@ from rparity.diagnosis.transforms import TRANSFORM_FIELDS
 from rparity.inputs.probes import complete_pairs, nonzero_actuals
 
 _MOST_PROBES = 200
+_MANY = 2000  # With more cases, trying to do without every change on each takes too long.
 _SAMPLE = 150  # Of each: the cases that agree, and those that do not.
 
 
@@ -65,11 +66,21 @@ class Explanation:
         """Return the fewest changes of the hypothesis that explain `seen`, if it does."""
         if not self.judge.fits(seen, self.hypothesis):
             return None
-        hypothesis = self.hypothesis
-        for change in reversed(list(self.hypothesis.values())):
+        is_usual = len(self._observations) > _MANY and self.judge.fits(seen, self._usual)
+        return list(self._fewest(seen, self._usual if is_usual else self.hypothesis).values())
+
+    def _fewest(self, seen: Observation, hypothesis: Hypothesis) -> Hypothesis:
+        for change in reversed(list(hypothesis.values())):
             if self.judge.fits(seen, rest := reduced(hypothesis, change)):
                 hypothesis = rest
-        return list(hypothesis.values())
+        return hypothesis
+
+    @cached_property
+    def _usual(self) -> Hypothesis:
+        """What the first of the user's own mismatches needs. Most others need the same."""
+        own = (seen for seen in self._observations if seen.case.source == "own" and not seen.agrees)
+        first = next((seen for seen in own if self.judge.fits(seen, self.hypothesis)), None)
+        return self._fewest(first, self.hypothesis) if first else self.hypothesis
 
     def causes_of(self, seen: Observation) -> list[Cause]:
         return [self._cause(change) for change in self.needed(seen) or ()]

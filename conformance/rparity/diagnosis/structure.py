@@ -27,6 +27,10 @@ _LOOKED_AT = 2000
 
 
 def kinds_of_difference(seen: Observation) -> set[str]:
+    one, other = seen.expected.value, seen.got.value
+    is_bare = one.type == other.type == "double" and not (one.attributes or other.attributes)
+    if is_bare and len(one) == len(other):  # The commonest result, and there is no need to word each place.
+        return set() if seen.agrees else {"value"}
     found: set[str] = set()
     for count, difference in enumerate(differences(seen.expected, seen.got)):
         found.add(difference.kind)
