@@ -30,6 +30,11 @@ class Edit(NamedTuple):
     code: str
     value: Any = None
 
+    @property
+    def wraps(self) -> bool:
+        """Whether it keeps the node whole, inside other code."""
+        return self.how == "template" and ".node" in self.code and ".arg" not in self.code
+
 
 class Callee(NamedTuple):
     """A function that is called. Its `options` are its logical defaults and its sets of choices."""

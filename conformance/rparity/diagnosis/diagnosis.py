@@ -55,7 +55,7 @@ class Diagnosis:
         self._is_in_house = oracle is not None and oracle.reference is None
         self._is_built_in = oracle is not None and not self._is_in_house
         self._explanation = explanations(observations, predictor_for, names, ask, accepted)
-        self._located = Located(observations, oracle, self._without_lines)
+        self._located = Located(observations, oracle, self._without_lines, ask)
         self._last_bit = (
             LastBit(observations, oracle, self._is_explained) if oracle and self._is_in_house else None
         )
@@ -119,7 +119,8 @@ class Diagnosis:
             elif seen.has_error or self._located.leaves_out(*pattern):
                 yield [self._located.with_check(*pattern)]
         lines = self._located.causes_of(seen)
-        says_more = explanation.has_transform and self._located.is_proved
+        is_simpler = len(lines) < len(general) and self._located.explains_all
+        says_more = (explanation.has_transform or is_simpler) and self._located.is_proved
         if lines and (says_more or self._located.comes_first):
             yield lines
         yield with_line(general or next(iter(patterns), []), lines)

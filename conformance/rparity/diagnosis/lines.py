@@ -1,6 +1,6 @@
 """Find the one or two near misses that predict a port on every case, and so the lines at fault."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 
@@ -22,6 +22,8 @@ _SMALL = 1000  # Values. A near miss can make a loop quadratic, so the many are 
 # Terms may cancel in an altered function that do not in R's own. Such a case neither proves nor disproves.
 _CANCELLING = 1e-8
 _BY_ROUNDING = frozenset({"last-bit", "overflow"})
+# A port and a near miss that make the same mistake can still part on such input, each in its own language.
+_HARSH = _BY_ROUNDING | {"infinite", "empty"}
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,10 @@ def contradicts(seen: Observation, predicted: Outcome | None) -> bool:
     if seen.agrees or (seen.case.is_ordinary and seen.expected.error is None):
         return True
     return seen.got.has_value and seen.expected.error is None and not agree(seen.expected, predicted)
+
+
+def _disproves(seen: Observation, predicted: Outcome | None) -> bool:
+    return _HARSH.isdisjoint(seen.case.tags) and contradicts(seen, predicted)
 
 
 def _cause(miss: NearMiss, ties: Sequence[NearMiss] = ()) -> Cause:
@@ -112,17 +118,19 @@ class _Search:
         if len(some) > 10 * _MOST_PROVED:  # Any broken code predicts a NaN, but spoils the agreements too.
             agreed = [seen for seen in small if seen.agrees and seen.expected.has_value][:_FIRST_SIEVE]
             sieved = zip(some, self.predictions(some, agreed), strict=False)
-            some = [item for item, got in sieved if not any(map(contradicts, agreed, got))]
+            some = [item for item, got in sieved if not any(map(_disproves, agreed, got))]
         for sample in (small[:: max(len(small) // 25, 1)], self.seen):  # Most fail on a few cases already.
             some = some[:_MOST_PROVED] if sample is self.seen else some[: 10 * _MOST_PROVED]
             outcomes = dict(zip(some, self.predictions(some, sample), strict=False))
-            some = [item for item, got in outcomes.items() if not any(map(contradicts, sample, got))]
+            some = [item for item, got in outcomes.items() if not any(map(_disproves, sample, got))]
+        doubts = {item: sum(map(contradicts, self.seen, outcomes[item])) for item in some}
         return {
             item: frozenset(
                 seen for seen, got in zip(self.wrong, outcomes[item], strict=False) if _fits(seen, got)
             )
             for item in some
-            if all(
+            if doubts[item] == min(doubts.values())
+            and all(
                 got is not None
                 for seen, got in zip(self.seen, outcomes[item], strict=True)
                 if seen.case.is_ordinary and seen.case.source != "fuzz" and seen.case.size < _SMALL
@@ -153,8 +161,12 @@ class _Search:
         singles = [(miss,) for miss in self._near_misses.candidates()]
         if not (witnesses := self.witnesses(frozenset())):
             return []
-        fixers = self.fixing(singles, witnesses)
-        proved = self.proved(fixers)
+        # A slip is never one of a pair, so it must predict whichever ordinary case is tried.
+        ordinary = [seen for seen in witnesses if seen.case.is_ordinary][:1]
+        fixers = self.fixing(self._combinable(), witnesses)
+        slips: list[Combination] = [single for single in singles if isinstance(single[0], Slip)]
+        slips = self.fixing(self.fixing(slips, ordinary) if ordinary else slips, witnesses)
+        proved = self.proved(fixers) | self.proved(slips)
         if not proved:
             pairs = list(dict.fromkeys(self.pairs(fixers, witnesses)))[:_MOST_PAIRS]
             proved = self.proved(self.fixing(self.fixing(pairs, witnesses[:1]), witnesses))
@@ -184,9 +196,34 @@ class _Search:
         return Lines({seen.case.hash: (cause,) for seen in matching[first]}, first.overrides)
 
 
-def find_lines(near_misses: NearMisses, observations: Sequence[Observation], is_live: bool) -> Lines:
-    search = _Search(near_misses, [seen for seen in observations if not seen.got.fault])
-    if not (tied := search.best()):
+def _refuting(
+    near_misses: NearMisses, tied: Sequence[Combination], held_out: Sequence[Observation]
+) -> list[Observation]:
+    """Return, for each combination, a few of these cases on which it is wrong."""
+    outcomes = near_misses.predict(tied, [seen.case for seen in held_out])
+    wrong = (
+        [seen for seen, got in zip(held_out, own, strict=True) if _disproves(seen, got)] for own in outcomes
+    )
+    return list(dict.fromkeys(seen for own in wrong for seen in own[:2]))
+
+
+def find_lines(
+    near_misses: NearMisses,
+    observations: Sequence[Observation],
+    is_live: bool,
+    held_out: Callable[[], Sequence[Observation]] = list,
+    delicate: Sequence[Observation] = (),
+) -> Lines:
+    """What is found must also predict the cases `held_out`. `delicate` ones neither prove nor disprove."""
+    observations = [seen for seen in observations if not seen.got.fault]
+    search = _Search(near_misses, observations)
+    further = held_out() if (tied := search.best()) else []
+    while tied and (refuting := _refuting(near_misses, tied, further)):
+        observations += refuting
+        further = [seen for seen in further if seen not in refuting]
+        search = _Search(near_misses, observations)
+        tied = search.best()
+    if not tied:
         return Lines() if is_live else search.recalled()
     best, *others = tied
     causes = {
@@ -195,12 +232,12 @@ def find_lines(near_misses: NearMisses, observations: Sequence[Observation], is_
     }
     explained, by_case = search.explained[best], {}
     parts = [best, *((miss,) for miss in best if len(best) > 1)]
-    for part, outcomes in zip(
-        parts, near_misses.predict(parts, [seen.case for seen in search.wrong]), strict=True
-    ):
+    wrong = [seen for seen in search.wrong if seen in explained]
+    wrong += [seen for seen in delicate if not seen.agrees]
+    for part, outcomes in zip(parts, near_misses.predict(parts, [seen.case for seen in wrong]), strict=True):
         near_misses.keep(part)
-        for seen, got in zip(search.wrong, outcomes, strict=True):
-            if seen in explained and _fits(seen, got):
+        for seen, got in zip(wrong, outcomes, strict=True):
+            if _fits(seen, got):
                 by_case[seen.case.hash] = tuple(causes[miss] for miss in part)
     for other in others[:3]:
         near_misses.keep(other)

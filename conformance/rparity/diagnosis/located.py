@@ -4,10 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
 from rparity.core.result import Cause
-from rparity.diagnosis.hypothesis import Observation
+from rparity.diagnosis.hypothesis import Ask, Observation
 from rparity.diagnosis.lines import Lines, find_check, find_lines
 from rparity.diagnosis.patterns import REFERENCE_REFUSES
 from rparity.oracles.oracle import Oracle
+
+_MOST_HELD_OUT = 400
+_LARGEST_HELD_OUT = 200  # Values.
 
 
 class Located:
@@ -18,8 +21,9 @@ class Located:
         observations: Sequence[Observation],
         oracle: Oracle | None,
         general: Callable[[Observation], Sequence[Cause]],
+        ask: Ask | None,
     ) -> None:
-        self._observations, self._general = observations, general
+        self._observations, self._general, self._oracle, self._ask = observations, general, oracle, ask
         self._near_misses = oracle.near_misses if oracle else None
         self._is_live = oracle is not None and oracle.takes_new_input
         self._hashes = {seen.case.hash for seen in observations}
@@ -28,9 +32,23 @@ class Located:
 
     @cached_property
     def _lines(self) -> Lines:
-        if not self._near_misses:
+        if not (self._oracle and self._near_misses):
             return Lines()
-        return find_lines(self._near_misses, self._observations, self._is_live)
+        jumps = self._oracle.hangs_on_last_bit
+        steady = [seen for seen in self._observations if not jumps(seen.case)]
+        delicate = [seen for seen in self._observations if jumps(seen.case)]
+        return find_lines(self._near_misses, steady, self._is_live, self._held_out, delicate)
+
+    def _held_out(self) -> list[Observation]:
+        """Run the port on cases that had no part in the search, so that a chance fit is found out."""
+        if not (self._oracle and self._ask):
+            return []
+        cases = [case for case in self._oracle.unused_cases() if case.is_ordinary or "limits" in case.tags]
+        cases = [case for case in cases if case.size <= _LARGEST_HELD_OUT and "optional" not in case.tags]
+        cases = cases[:: len(cases) // _MOST_HELD_OUT + 1]
+        self._oracle.look_closer(cases)
+        observations = map(Observation, cases, self._oracle.answer(cases), self._ask(cases))
+        return [seen for seen in observations if seen.got.has_value and seen.expected.has_value]
 
     def causes_of(self, seen: Observation) -> tuple[Cause, ...]:
         """A case that came after the search, such as a shrunk one, is held against the same near misses."""
@@ -41,6 +59,12 @@ class Located:
     @cached_property
     def is_proved(self) -> bool:
         return all(cause.acceptable for causes in self._lines.by_case.values() for cause in causes)
+
+    @cached_property
+    def explains_all(self) -> bool:
+        """Whether the near misses explain every case that general causes do."""
+        left = (seen for seen in self._observations if not (seen.agrees or self.causes_of(seen)))
+        return not any(seen.got.has_value and self._general(seen) for seen in left)
 
     @cached_property
     def comes_first(self) -> bool:

@@ -64,7 +64,17 @@ class Search:
                 hypothesis = better
             else:
                 deep_tries[is_clean(target)] -= deep
-        return self._pruned(hypothesis)
+        hypothesis = self._pruned(hypothesis)
+        return {} if self._is_a_coincidence(hypothesis) else hypothesis
+
+    def _is_a_coincidence(self, hypothesis: Hypothesis) -> bool:
+        """Without a model, changes that fit only together must between them explain every ordinary answer."""
+        if self._judge.predictor.has_model or len(hypothesis) < 2:
+            return False
+        fits, wrong = self._judge.fits, [seen for seen in self._seen if not seen.agrees]
+        is_left = any(is_clean(seen) and seen.got.has_value and not fits(seen, hypothesis) for seen in wrong)
+        alone = ({field: change} for field, change in hypothesis.items())
+        return is_left and not any(fits(seen, one) for one in alone for seen in wrong if is_clean(seen))
 
     def _step(self, target: Observation, hypothesis: Hypothesis, most: int) -> Hypothesis | None:
         right = [seen for seen in self._seen if self._judge.fits(seen, hypothesis)]

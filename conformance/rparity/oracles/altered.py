@@ -39,9 +39,13 @@ class Altered:
         return self._variants[miss].edits
 
     def _can_combine(self, combination: Combination) -> bool:
-        """Two changes of one node would undo each other. So would one inside a part that the other drops."""
-        nodes = [(edit.unit, edit.path) for miss in combination for edit in self.edits_of(miss)]
+        """Two changes of one node would undo each other, unless one only wraps what the other leaves."""
+        nodes = [(edit.unit, edit.path, edit.wraps) for edit in self._edits_together(combination)]
         return len(set(nodes)) == len(nodes)
+
+    def _edits_together(self, combination: Combination) -> list[Edit]:
+        edits = (edit for miss in combination for edit in self.edits_of(miss))
+        return sorted(edits, key=lambda edit: edit.wraps)
 
     def predict(
         self, combinations: Sequence[Combination], cases: Sequence[Case]
@@ -53,7 +57,7 @@ class Altered:
             and any((combination, case.hash) not in self._known for case in cases)
         ]
         self.calls_left -= len(new) * len(cases)
-        alterations = [[edit for miss in combination for edit in self.edits_of(miss)] for combination in new]
+        alterations = list(map(self._edits_together, new))
         for combination, outcomes in zip(
             new, self._laboratory.answer_altered(alterations, cases), strict=True
         ):

@@ -137,6 +137,7 @@ class InHouse(Oracle):
                 self._laboratory, variants, lambda: named(changes, self._root, namer), calls
             )
         self._findings = Findings(exploration.cases, branches, told)
+        self._unused = [case for case in exploration.spare if request.is_wanted(case)]
         self._trials = clues.trials
         self._words = clues.words
         self._constants = tuple(sorted({*clues.constants, *clues.port_constants}))
@@ -165,6 +166,9 @@ class InHouse(Oracle):
             if self._answerer.attempt([case], self._session.time_limit)
             else None
         )
+
+    def unused_cases(self) -> Sequence[Case]:
+        return self._unused
 
     def look_closer(self, cases: Sequence[Case]) -> None:
         if not self._harm:

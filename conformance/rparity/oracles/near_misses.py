@@ -80,7 +80,8 @@ def _from_traps(nodes: Sequence[Node], general: bool) -> Iterator[Change]:
                 change = Change(kind, node, (edit,), does, fix, trap.overrides, trap.unlikely, trap.sought)
                 by_value.setdefault(value, []).append(change)
                 yield change
-        for first, *others in by_value.values():
+        for changes in by_value.values():
+            first, *others = sorted(changes, key=lambda change: is_guard(change.node))  # The first is named.
             if trap.everywhere and others:
                 edits = tuple(change.edits[0] for change in (first, *others))
                 does = f"{first.does}, here and in every such call"

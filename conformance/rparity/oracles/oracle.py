@@ -63,6 +63,10 @@ class Oracle(ABC):
         """Return the answer to a case that is asked only for a diagnosis, if it can be had."""
         return None
 
+    def unused_cases(self) -> Sequence[Case]:
+        """Return answered cases that were not offered, on which a cause can be put to a further test."""
+        return ()
+
     def look_closer(self, cases: Sequence[Case]) -> None:  # noqa: B027
         """Measure how far rounding moves the answers to these cases, if that is not known yet."""
 

@@ -73,7 +73,7 @@ def _other_calls(node: Node) -> Iterator[Change]:
         does = f"takes `{one_line(kept.code, 40)}` alone"
         yield _slip("part-alone", node, f".arg{place}", None, does, "Write the whole expression as R has it.")
     if node.calls(*COMPARISONS):
-        for other in (other for other in COMPARISONS if other != node.word):
+        for other in (other for other in COMPARISONS if other[0] != node.word[0]):  # Traps have the rest.
             does = f"has {other} in place of {node.word}"
             yield _slip("other-comparison", node, f".arg1 {other} .arg2", None, does, f"Use {node.word}.")
     if node.calls("/"):  # R's product of two counts can overflow, where the port's does not.
