@@ -24,6 +24,7 @@ class Request:
     is_wanted: Callable[[Case], bool]  # Whether, besides, --only and --skip leave it in.
     port_constants: Sequence[float] = ()
     port_defaults: Mapping[str, Any] = field(default_factory=dict)  # By the reference's names.
+    port_limits: Sequence[float] = ()  # Those of its constants that may matter on some inputs only.
 
 
 class Offer(NamedTuple):

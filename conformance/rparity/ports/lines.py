@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from types import CodeType, FrameType
 from typing import Any
 
-from rparity.ports.description import is_users, nested_code, reachable
+from rparity.ports.reach import is_users, nested_code, reachable
 
 
 def _statement_lines(file: str) -> set[int]:

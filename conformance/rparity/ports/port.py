@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from rparity.ports.binding import PortCall
+from rparity.ports.constants import Constants
 from rparity.ports.description import Description, Parameter
 from rparity.ports.hosts import Hosts, new_host
 from rparity_fixtures import CouldNotCheck, Outcome
@@ -88,7 +89,7 @@ class Port:
         return self._described().parameters
 
     @property
-    def constants(self) -> list[float]:
+    def constants(self) -> Constants:
         return self._described().constants
 
     def _described(self) -> Description:

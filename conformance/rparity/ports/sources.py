@@ -13,7 +13,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
-from rparity.ports.description import nested_code, reachable
+from rparity.ports.reach import nested_code, reachable
 from rparity.ports.worker import load_port
 from rparity_reference.child import Child, ChildEnded, ChildHung
 from rparity_reference.connection import Connection

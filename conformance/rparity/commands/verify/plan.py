@@ -110,7 +110,16 @@ def make_plan(pair: Pair, place: Place, port: Port, mode: Mode, sessions: Sessio
         name: theirs.default for name in oracle.signature.names if (theirs := binding.counterpart(name))
     }
     offer = oracle.offer(
-        Request(options, own.cases, own.found, scope.is_in_claim, scope.is_wanted, port.constants, defaults)
+        Request(
+            options,
+            own.cases,
+            own.found,
+            scope.is_in_claim,
+            scope.is_wanted,
+            port.constants.every,
+            defaults,
+            port.constants.limits,
+        )
     )
     cases = [case for case in offer.cases if scope.is_wanted(case)]
     binding.gives_frequency = any(

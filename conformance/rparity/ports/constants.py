@@ -1,0 +1,72 @@
+"""The numbers in a port's code."""
+
+import dis
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from types import CodeType, FunctionType
+from typing import Any, Literal, NamedTuple
+
+from rparity.ports.reach import is_users, nested_code, referred_to
+
+_COMMONEST = (0, 1, 2, -1, 100)
+_LOADS = ("LOAD_CONST", "LOAD_SMALL_INT", "RETURN_CONST")
+_ARITHMETIC = ("+", "-", "*", "/", "**")
+
+_Use = Literal["compared", "computed with", "other"]
+
+
+class Constants(NamedTuple):
+    every: list[float]  # Those that are likeliest to be limits come first.
+    limits: list[float]  # Those of the user's own code that may matter on some inputs and not on others.
+
+
+def _numbers(value: Any, depth: int = 2) -> Iterator[float]:
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        if abs(value) < 1e300 and math.isfinite(value):
+            yield float(value)
+    elif isinstance(value, tuple | list | frozenset | dict) and len(value) <= 20 and depth:
+        if isinstance(value, frozenset):
+            value = sorted(value, key=repr)
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _numbers(item, depth - 1)
+
+
+def _span(instruction: dis.Instruction) -> tuple[tuple[int, int], tuple[int, int]]:
+    """Return the line and column at which its expression starts, and those at which it ends."""
+    line, end_line, column, end_column = (place or 0 for place in instruction.positions or (0, 0, 0, 0))
+    return (line, column), (end_line, end_column)
+
+
+def _written_in(code: CodeType) -> Iterator[tuple[float, _Use]]:
+    steps = list(dis.get_instructions(code))
+    sums = [
+        _span(step)
+        for step in steps
+        if step.opname == "BINARY_OP" and step.argrepr.rstrip("=") in _ARITHMETIC
+    ]
+    tests = [_span(step) for step in steps if step.opname == "COMPARE_OP"]
+    for step, following in pairwise(steps):
+        if step.opname not in _LOADS:
+            continue
+        start, end = _span(step)
+        is_operand = any(start == first or end == last for first, last in sums)
+        is_in_test = any(first <= start and end <= last for first, last in tests)
+        use: _Use = "computed with" if is_operand and not is_in_test else "other"
+        if following.opname == "COMPARE_OP":
+            use = "compared"
+        yield from ((number, use) for number in _numbers(step.argval))
+
+
+def _uses(function: FunctionType) -> Iterator[tuple[float, _Use]]:
+    """The commonest numbers count only where they are compared."""
+    written = [use for code in nested_code(function.__code__) for use in _written_in(code)]
+    written += [(number, "other") for value in referred_to(function) for number in _numbers(value)]
+    return ((number, use) for number, use in written if use == "compared" or number not in _COMMONEST)
+
+
+def constants_of(functions: Sequence[FunctionType]) -> Constants:
+    found = [(number, use, is_users(own.__code__)) for own in functions for number, use in _uses(own)]
+    found.sort(key=lambda item: (item[0] in _COMMONEST, item[1] != "compared", item[1] == "computed with"))
+    limits = (number for number, use, is_own in found if is_own and use != "computed with")
+    return Constants(list(dict.fromkeys(number for number, _, _ in found)), list(dict.fromkeys(limits)))
