@@ -145,11 +145,12 @@ class Laboratory:
         return [frozenset(map(int, marks.values)) for marks in found]
 
     def measure_allowances(
-        self, term_edits: Alteration, calls: Sequence[Call], step: float, limit: float
+        self, term_edits: Alteration, calls: Sequence[Call], step: float, limit: float, solves: bool
     ) -> list[Any]:
         """Return, for each call that has been answered, how far `step` moves each number of its answer."""
         return [
-            moves.values for moves in self._for_each("measure_allowances", term_edits, calls, step, limit)
+            moves.values
+            for moves in self._for_each("measure_allowances", term_edits, calls, step, limit, solves)
         ]
 
     def find_jumps(

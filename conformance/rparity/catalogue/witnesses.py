@@ -49,7 +49,7 @@ def best_witness(witnesses: Sequence[Witness]) -> Witness:
     return min(witnesses, key=lambda witness: (not witness.is_declared, len(witness.answer.values) > 1))
 
 
-def reproduces(reference: Reference, case: Case, answer: Outcome, ours: Outcome) -> bool:
+def reproduces(reference: Reference, answer: Outcome, ours: Outcome) -> bool:
     """Tell whether our outcome is the reference's. A mirror must also warn where R warns about the data."""
     if not agree(answer, ours):
         return False
@@ -75,7 +75,7 @@ def find_witnesses(
                 or convention.value_of(difference.field) == difference.setting[difference.field]
             ):
                 otherwise = predict(reference, case, without(convention, difference))
-                if not reproduces(reference, case, answer, otherwise):
+                if not reproduces(reference, answer, otherwise):
                     return Witness(reference, difference, case, answer, otherwise)
         return None
 

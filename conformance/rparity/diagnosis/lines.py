@@ -9,6 +9,7 @@ from rparity.core.result import Cause
 from rparity.core.study import Combination, NearMiss, NearMisses
 from rparity.core.tolerance import RELATIVE, allowing_as
 from rparity.diagnosis.hypothesis import Observation
+from rparity.diagnosis.output import finite
 from rparity.oracles.changes import Slip
 from rparity_fixtures import Outcome
 
@@ -21,6 +22,7 @@ _FEWEST_RECALLED = 2
 _SMALL = 1000  # Values. A near miss can make a loop quadratic, so the many are tried on small cases only.
 # Terms may cancel in an altered function that do not in R's own. Such a case neither proves nor disproves.
 _CANCELLING = 1e-8
+_NOISE = 1e-14
 _BY_ROUNDING = frozenset({"last-bit", "overflow"})
 # A port and a near miss that make the same mistake can still part on such input, each in its own language.
 _HARSH = _BY_ROUNDING | {"infinite", "empty"}
@@ -48,11 +50,18 @@ def _fits(seen: Observation, predicted: Outcome | None, relative: float = RELATI
     return predicted is not None and agree(allowing_as(predicted, seen.expected), seen.got, relative)
 
 
+def _is_noise(*outcomes: Outcome) -> bool:
+    """Tell whether each is a single number that may be all that is left of terms that cancelled."""
+    return all(len(got.values) == len(finite(got)) == 1 and abs(finite(got)[0]) < _NOISE for got in outcomes)
+
+
 def contradicts(seen: Observation, predicted: Outcome | None) -> bool:
     """Tell whether an outcome disproves a prediction. At an edge, the port may have another fault besides."""
     if seen.case.is_ordinary and seen.got.error is not None and seen.expected.error is None:
         return True  # Any broken code would predict that.
     if predicted is None or _fits(seen, predicted):
+        return False
+    if _is_noise(seen.got, predicted):
         return False
     if not seen.agrees and (
         _fits(seen, predicted, _CANCELLING) or not _BY_ROUNDING.isdisjoint(seen.case.tags)

@@ -240,7 +240,7 @@ class Search:
             return not all(output.has_digits(number, change.setting["digits"]) for number in numbers)
         if "flipped" in change.setting:
             return len(support) >= _FEWEST_VALUES and len({seen.got.value for seen in support}) > 1
-        if change.field in ("factor", "transform"):
+        if change.field in ("factor", "transform", "float32"):
             return _variety([seen.got for seen in support]) >= _FEWEST_VALUES
         return True
 

@@ -13,7 +13,15 @@ from rparity.inputs.columns import columns_of, replaced, resized, with_rows
 from rparity.inputs.domains import AMOUNTS
 from rparity.inputs.invented import MOST_PORT_CONSTANTS, filled, trial_name
 from rparity.inputs.limits import at_limit, lengths_around
-from rparity.inputs.variations import complete_rows, variations, varied_columns, with_gaps, with_other_values
+from rparity.inputs.variations import (
+    complete_rows,
+    number_pair,
+    variations,
+    varied_columns,
+    with_gaps,
+    with_other_values,
+    with_runs_of_gaps,
+)
 from rparity_fixtures import Arguments, RValue
 from rparity_fixtures.classes import frequency, row_count, text
 
@@ -155,6 +163,8 @@ def derived(
         else:
             is_wanted = thoroughly or variation.name.startswith("gap-in")
             yield variation._replace(spare=variation.spare or not is_wanted)
+    for variation in with_runs_of_gaps(arguments, number_pair(columns)):
+        yield variation._replace(spare=not thoroughly)
     for number in range(1, 4):
         yield Candidate(
             f"other-values-{number}",

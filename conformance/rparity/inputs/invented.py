@@ -14,7 +14,13 @@ from rparity.core.roles import Signature
 from rparity.inputs.candidate import Candidate, Clues, Filling, Vector
 from rparity.inputs.domains import EIGHTHS, Domain
 from rparity.inputs.limits import as_share, at_limit, lengths_around, with_share
-from rparity.inputs.variations import variations, varied_columns, with_gaps, with_single_values
+from rparity.inputs.variations import (
+    variations,
+    varied_columns,
+    with_gaps,
+    with_runs_of_gaps,
+    with_single_values,
+)
 from rparity_fixtures import Arguments, RValue
 from rparity_fixtures.classes import frequency, row_count, series, take_rows, text
 from rparity_fixtures.seeded import LONGEST, Seeded
@@ -250,6 +256,7 @@ def invented(
                 yield Candidate(f"{domain.name}-{variation.name}", variation.arguments, variation.tags, spare)
     usual = maker.draw(main[0], "single")
     yield from with_single_values(usual, varied_columns(usual, frozenset()))
+    yield from with_runs_of_gaps(usual, varied_columns(usual, frozenset()))
     yield from long_calls(maker, main[0])
     for number, domain in enumerate(domain for domain in main if not domain.kind or domain is main[0]):
         for candidate in at_limits(maker, domain, clues):

@@ -8,7 +8,7 @@ import numpy as np
 from rparity.inputs.candidate import Candidate
 from rparity.inputs.columns import Column, replaced, resized, with_entries
 from rparity.inputs.limits import pairs_showing, with_pairs
-from rparity.inputs.variations import number_pair, varied_columns
+from rparity.inputs.variations import number_pair, varied_columns, with_other_times
 from rparity_fixtures import Arguments
 
 _ROUND = (0, 0.5, 1, 1, 1.5, 2, 2, 3, 4, 5, 6, 8, 10)
@@ -66,6 +66,8 @@ def on_round_numbers(
         if random.random() < 0.75:
             length = random.choice([*_LENGTHS, *(count + more for count in counts for more in (2, count))])
             changed = resized(arguments, length)
+        start, days = random.randrange(1500), random.choice((7, 31, 366, 800))
+        changed = with_other_times(changed, varied_columns(changed, words), start, days)
         if random.random() < 0.6:
             changed = _with_few_values(changed, varied_columns(changed, words), constants, random)
         for _ in range(random.choice((0, 1, 1, 2))):

@@ -13,6 +13,7 @@ from rparity_fixtures.classes import row_count, take_rows, text
 
 _MOST_COLUMNS = 8
 _EVERY = slice(None)
+_START_OF_2020 = 18262  # In days from the start of 1970, as R counts them.
 
 
 def varied_columns(arguments: Arguments, words: frozenset[str]) -> list[Column]:
@@ -41,6 +42,39 @@ def with_gaps(arguments: Arguments, columns: Sequence[Column]) -> Iterator[Candi
         yield Candidate(f"only-gaps-in-{column.name}", _changed(arguments, column, _EVERY, None), spare=True)
     if len(columns) > 1:
         yield Candidate("gaps-in-each", replaced(arguments, scattered))
+
+
+def with_runs_of_gaps(arguments: Arguments, columns: Sequence[Column]) -> Iterator[Candidate]:
+    """Code that fills gaps in, or steps over them, has rules of its own for the ends and for runs."""
+    for column in columns:
+        if len(column.value) >= 8:
+            yield Candidate(
+                f"runs-of-gaps-in-{column.name}", _changed(arguments, column, [0, 3, 4, -1], None)
+            )
+
+
+def with_gaps_elsewhere(arguments: Arguments, columns: Sequence[Column]) -> Iterator[Candidate]:
+    """A column that the code never names still matters to `complete.cases` and to `dropna`."""
+    paths = {column.path for column in columns}
+    others = [column for column in columns_of(arguments) if column.path not in paths and len(column.path) > 1]
+    changes = {
+        column.path: with_entries(column.value, (3 * number + 1) % len(column.value), None)
+        for number, column in enumerate(others)
+    }
+    if changes:
+        yield Candidate("gaps-in-other-columns", replaced(arguments, changes))
+
+
+def with_other_times(arguments: Arguments, columns: Sequence[Column], start: int, days: int) -> Arguments:
+    """Spread the dates over so many days, in the order that they had. Day 0 is the first of 2020."""
+    changes = {}
+    for column in (column for column in columns if column.value.is_time):
+        values = column.value.values
+        distinct, places = np.unique(values, return_inverse=True)
+        spread = _START_OF_2020 + start + np.linspace(0, max(days, len(distinct)), len(distinct))[places]
+        times = np.floor(spread) if "Date" in column.value.classes else np.floor(spread * 24) * 3600
+        changes[column.path] = with_entries(column.value, _EVERY, np.where(np.isnan(values), np.nan, times))
+    return replaced(arguments, changes) if changes else arguments
 
 
 def with_odd_numbers(arguments: Arguments, columns: Sequence[Column]) -> Iterator[Candidate]:
@@ -164,6 +198,9 @@ def with_other_labels(arguments: Arguments, columns: Sequence[Column]) -> Iterat
             and label.swapcase() != label
         ):
             yield Candidate(f"other-case-in-{column.name}", _changed(arguments, column, 0, label.swapcase()))
+            yield Candidate(f"spaces-in-{column.name}", _changed(arguments, column, 0, f" {label} "))
+            for name, odd in (("punctuation", f"{label}-2."), ("empty-text", "")):
+                yield Candidate(f"{name}-in-{column.name}", _changed(arguments, column, 0, odd), spare=True)
     keys = [column for column in columns if not column.value.is_quantity and not column.value.is_time]
     for key, numbers in zip(keys, number_pair(columns), strict=False):
         if len(key.value) == len(numbers.value):
@@ -199,6 +236,9 @@ def variations(
         return
     yield from with_other_rows(arguments, columns, seed)
     yield from with_gaps(arguments, columns)
+    yield from with_gaps_elsewhere(arguments, columns)
+    if (over_a_year := with_other_times(arguments, columns, 0, 400)) is not arguments:
+        yield Candidate("over-a-year", over_a_year, spare=True)
     yield from with_other_labels(arguments, columns)
     yield from with_odd_numbers(arguments, columns)
     yield from with_ties(arguments, columns)

@@ -21,7 +21,9 @@ class Altered:
         variants: Sequence[Variant],
         more: Callable[[], Sequence[Variant]],
         calls: int,
+        port_constants: Sequence[float],
     ) -> None:
+        self._port_sizes = set(map(abs, port_constants))
         self._laboratory, self._first, self._more = laboratory, variants, more
         self.calls_left = calls
         self.kept: list[Combination] = []
@@ -29,7 +31,12 @@ class Altered:
 
     @cached_property
     def _variants(self) -> dict[NearMiss, Variant]:
-        variants = sorted((*self._first, *self._more()), key=lambda variant: isinstance(variant.miss, Slip))
+        def rank(variant: Variant) -> tuple[bool, bool]:
+            """Of two constants that fit, the one that the port has is the likelier."""
+            is_guess = variant.constant is not None and abs(variant.constant) not in self._port_sizes
+            return isinstance(variant.miss, Slip), is_guess
+
+        variants = sorted((*self._first, *self._more()), key=rank)
         return {variant.miss: variant for variant in variants}
 
     def candidates(self) -> Sequence[NearMiss]:

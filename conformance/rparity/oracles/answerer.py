@@ -9,7 +9,7 @@ import numpy as np
 from rparity.core.case import Case
 from rparity.core.progress import tracked
 from rparity.core.tolerance import ROUNDING
-from rparity.oracles.sites import sum_shakers, term_shakers
+from rparity.oracles.sites import solves_equations, sum_shakers, term_shakers
 from rparity_fixtures import Outcome, RValue
 from rparity_reference.laboratory import Laboratory, was_stopped
 
@@ -67,7 +67,9 @@ class Answerer:
             }.values()
         )
         edits = term_shakers(self._laboratory.units)
-        moves = self._laboratory.measure_allowances(edits, new, ROUNDING, self._timeout / 12)
+        moves = self._laboratory.measure_allowances(
+            edits, new, ROUNDING, self._timeout / 12, solves_equations(self._laboratory.units)
+        )
         for case, own in zip(new, moves, strict=True):
             self._measured.add(case.hash)
             self.answers[case.hash] = _with_allowances(self.answers[case.hash], own)

@@ -50,6 +50,7 @@ class Change(NamedTuple):
     sought: bool = True
     code: str = ""  # What to show, if not the node.
     is_slip: bool = False
+    constant: float | None = None  # The number that it puts in the place of another.
 
 
 class Slip(NearMiss, frozen=True):

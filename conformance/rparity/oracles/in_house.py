@@ -134,7 +134,11 @@ class InHouse(Oracle):
             )
             calls = 2 * exploration.effort.altered_calls
             self.near_misses = Altered(
-                self._laboratory, variants, lambda: named(changes, self._root, namer), calls
+                self._laboratory,
+                variants,
+                lambda: named(changes, self._root, namer),
+                calls,
+                request.port_constants,
             )
         self._findings = Findings(exploration.cases, branches, told)
         self._unused = [case for case in exploration.spare if request.is_wanted(case)]

@@ -32,6 +32,7 @@ class Variant(NamedTuple):
     unlikely: bool
     sought: bool
     moves_limit: bool
+    constant: float | None
 
 
 def _fits(trap: Trap, node: Node) -> bool:
@@ -117,6 +118,7 @@ def _other_constant(node: Node, old: float, new: float, sought: bool = True) -> 
         f"Use {number(old, 15)}.",
         unlikely=not sought,
         sought=sought,
+        constant=new,
     )
 
 
@@ -352,6 +354,14 @@ def named(changes: Iterator[Change], root: Path, namer: Namer) -> list[Variant]:
         miss = kind(id_, place, change.does, change.fix, change.overrides)
         moves_limit = change.kind.startswith(_LIMIT_KINDS) and _is_in_limit(change.node)
         variants.append(
-            Variant(miss, change.edits, is_guard(change.node), change.unlikely, change.sought, moves_limit)
+            Variant(
+                miss,
+                change.edits,
+                is_guard(change.node),
+                change.unlikely,
+                change.sought,
+                moves_limit,
+                change.constant,
+            )
         )
     return variants

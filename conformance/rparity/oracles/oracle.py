@@ -75,6 +75,10 @@ class Oracle(ABC):
         """Tell whether the answer jumps when a sum differs in its last bit."""
         return "last-bit" in case.tags
 
+    def jump_sizes(self, case: Case) -> Any:
+        """Return how far each number of such an answer jumps, or None if that is not known."""
+        return None
+
     def fuzz_sources(self, seed: int) -> list["FuzzSource"]:
         return []
 

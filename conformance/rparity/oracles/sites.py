@@ -31,6 +31,20 @@ _YIELDING_NOTHING = (
     "setTxtProgressBar",
 )
 _SUMS = ("sum", "mean", "cumsum", "rowSums", "colSums", "rowMeans", "colMeans", "weighted.mean", "crossprod")
+_SOLVERS = (
+    "lm",
+    "lm.fit",
+    "lm.wfit",
+    "lsfit",
+    "solve",
+    "qr",
+    "qr.solve",
+    "chol",
+    "svd",
+    "det",
+    "fft",
+    "convolve",
+)
 _INEXACT = ("sd", "var", "cov", "scale", "log", "log10", "log2", "log1p", "exp")
 
 
@@ -152,6 +166,10 @@ def marks_for(units: Sequence[Unit]) -> Marks:
 def term_shakers(units: Sequence[Unit]) -> list[Edit]:
     terms = (node for node in computed_nodes(units) if node.calls("+", "-") and len(node.arguments) == 2)
     return [node.edit("function", ".tools$shaken_terms") for node in terms]
+
+
+def solves_equations(units: Sequence[Unit]) -> bool:
+    return any(node.calls(*_SOLVERS) for node in computed_nodes(units))
 
 
 def sum_shakers(units: Sequence[Unit]) -> list[Edit]:

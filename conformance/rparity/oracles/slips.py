@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rparity.core.notation import number, one_line
 from rparity.oracles.changes import Change, traps
 from rparity.oracles.sites import COMPARISONS, STOPS, is_guard
-from rparity_reference.code import Edit, Node
+from rparity_reference.code import Edit, Node, Unit
 
 _MOST_VARIABLES = 12  # That are tried in the place of one, those assigned most recently first.
 _OPERATORS = ("+", "-", "*", "/", "^", "%%", "%/%", "&", "|", "&&", "||", *COMPARISONS)
@@ -29,6 +29,12 @@ _ELEMENTWISE = (
 _INSIDE_OUT = (
     "eval(local({ f <- quote(.node); g <- f[[2]]; f[[2]] <- g[[2]]; g[[2]] <- f; g }))"  # f(g(x)) to g(f(x))
 )
+_IN_PLACE_OF_A_VALUE = {
+    "zero-in-place": ("0", "0 in place of"),
+    "value-squared": ("(.node)^2", "the square of"),
+    "root-taken": ("sqrt(.node)", "the square root of"),
+}
+_READINGS = {"option-complement": "1 - {}", "option-as-percent": "{} / 100", "option-as-share": "{} * 100"}
 _COUNTING = "Count as R does. R's positions start at 1, and its ranges include their end."
 _SYNTAX = ("{", "(", "<-", "=", "<<-", "if", "for", "while", "function", "switch", "return", "$", "list", "c")
 
@@ -88,6 +94,21 @@ def _off_by_one(node: Node) -> Iterator[Change]:
     for step, word in (("+", "more"), ("-", "less")):
         does = f"has one {word} than `{one_line(node.code, 40)}`"
         yield _slip(f"one-{word}", node, f"(.node {step} 1L)", None, does, _COUNTING)
+
+
+def _other_values(node: Node) -> Iterator[Change]:
+    code = one_line(node.code, 40)
+    for kind, (template, said) in _IN_PLACE_OF_A_VALUE.items():
+        yield _slip(kind, node, template, None, f"has {said} `{code}`", "Use the value as it is.")
+
+
+def _other_units(unit: Unit) -> Iterator[Change]:
+    """An option may be read as a share for a percentage, as a tail for a level, or the other way round."""
+    for name, default in unit.defaults.items():
+        for kind, formula in _READINGS.items() if default.is_number else ():
+            edit = unit.body.edit("template", f"{{ .name <- {formula.format('.name')}; .node }}", name)
+            does = f"takes {formula.format(name)} where R takes {name}"
+            yield Change(kind, default, (edit,), does, f"Read {name} as R does.", sought=False, is_slip=True)
 
 
 def _sizes_taken(node: Node) -> Iterator[Change]:
@@ -173,8 +194,11 @@ def slips(nodes: Sequence[Node], port_constants: Sequence[float]) -> Iterator[Ch
     for node in nodes:
         if node.kind == "symbol" and node.parent:
             yield from _other_variables(node)
+    if nodes:
+        yield from _other_units(nodes[0].unit)
     for node in filter(_is_value, nodes):
         yield from _summaries_moved(node)
         yield from _sizes_taken(node)
         yield from _off_by_one(node)
+        yield from _other_values(node)
     yield from _bounds_added(nodes, port_constants)

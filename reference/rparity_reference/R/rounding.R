@@ -5,10 +5,10 @@ shake_step <- 0
 is_inexact <- function(x) is.finite(x) & x * 65536 != trunc(x * 65536)
 
 # Moves the numbers that no short binary fraction holds, some up and some down.
-shaken_inexact <- function(x) {
+shaken_inexact <- function(x, which = is_inexact) {
   if (!is.double(x) || inherits(x, c("Date", "POSIXct"))) return(x)
   bare <- unclass(x)
-  `oldClass<-`(bare + bare * (shake_step * is_inexact(bare) * rep_len(c(1, -1, 1, 1, -1), length(x))), oldClass(x))
+  `oldClass<-`(bare + bare * (shake_step * which(bare) * rep_len(c(1, -1, 1, 1, -1), length(x))), oldClass(x))
 }
 
 # Stands in for `+` and `-`, whose terms may cancel.
@@ -30,7 +30,7 @@ shaken_result <- function(.f, ..., .always = FALSE) {
 }
 
 # Moves whole vectors, each the other way than the last; or, unless `wholly`, single numbers in them.
-shaken_call <- function(arguments, wholly) {
+shaken_call <- function(arguments, wholly, which = is_inexact) {
   direction <- -1
   shake <- function(x) {
     if (is.list(x)) {
@@ -38,7 +38,7 @@ shaken_call <- function(arguments, wholly) {
       bare[] <- lapply(bare, shake)
       return(`oldClass<-`(bare, oldClass(x)))
     }
-    if (!wholly) return(shaken_inexact(x))
+    if (!wholly) return(shaken_inexact(x, which))
     if (!is.numeric(x)) return(x)
     direction <<- -direction
     `oldClass<-`(unclass(x) * (1 + direction * shake_step), oldClass(x))
@@ -72,12 +72,13 @@ smooth_moves <- function(edits, places, step, limit, shake_inputs = identity) {
   small
 }
 
-# The allowance of each number in the answer at each place.
-measure_allowances <- function(term_edits, places, step, limit) {
+# The allowance of each number in the answer at each place. A function that `solves` rounds even on exact input.
+measure_allowances <- function(term_edits, places, step, limit, solves) {
   harmlessly(Map(
     pmax,
     smooth_moves(list(), places, step, limit, function(call) shaken_call(call, wholly = TRUE)),
     smooth_moves(list(), places, step, limit, function(call) shaken_call(call, wholly = FALSE)),
+    if (solves) smooth_moves(list(), places, step, limit, function(call) shaken_call(call, FALSE, is.finite)) else 0,
     if (length(term_edits)) smooth_moves(term_edits, places, step, limit) else 0
   ))
 }

@@ -41,7 +41,7 @@ def parity(reference: Reference, cases: Sequence[Case], outcomes: Sequence[Outco
             case,
             answer,
             ours,
-            reproduces(reference, case, answer, ours),
+            reproduces(reference, answer, ours),
         )
 
 
