@@ -13,6 +13,26 @@ from rparity_reference.session import RFunction, RSession
 
 F = RFunction("f", script=Path("s.R"))
 
+# What the ports in the tables of faults start with.
+PRELUDE = """
+import numpy as np
+
+def vector(x):
+    return np.asarray(x, float).ravel()
+
+def vectors(*given):
+    arrays = list(map(vector, given))
+    if len({len(x) for x in arrays}) > 1:
+        raise ValueError("lengths")
+    return arrays
+
+def complete(*given):
+    arrays = vectors(*given)
+    if not len(arrays[0]) or np.isnan(arrays).any():
+        raise ValueError("gaps")
+    return arrays
+"""
+
 
 def write(files):
     """Write each file, or remove it if its text is None. A bare text is that of s.R."""

@@ -8,18 +8,10 @@ from pathlib import Path
 import pytest
 
 import rparity as api
+from r_projects import PRELUDE
 
 pytestmark = pytest.mark.needs("R")
 
-PRELUDE = """
-import numpy as np
-
-def vectors(*given):
-    arrays = [np.asarray(x, float).ravel() for x in given]
-    if len({len(x) for x in arrays}) > 1:
-        raise ValueError("lengths")
-    return arrays
-"""
 SAME = "stopifnot(length(obs) == length(sim))"
 
 
@@ -215,7 +207,7 @@ def test_near_misses_that_no_case_tells_and_lines_that_did_not_run_are_listed(rp
     [missed] = report["near_misses"]["not_caught"]
     assert (status, missed["place"], missed["code"]) == (0, "legacy.R:3", "obs - sim")
     assert report["near_misses"]["tried"] >= 10
-    assert report["not_run"]["port"] == ["port.py:11"]
+    assert report["not_run"]["port"] == ["port.py:20"]
     assert "more than 100,037 values" in report["not_tested"]
 
 
@@ -292,13 +284,31 @@ def test_a_function_that_recurses_is_spared_long_vectors(rparity):
     assert verify(rparity, "--live")[0] == 0
 
 
-def test_a_replay_names_the_constants_that_the_port_has_gained(rparity):
-    r_code, port = f"f <- function(obs, sim) {{ {SAME}; mean(abs(obs - sim)) }}", MAE
-    write(r_code, port)
-    assert verify(rparity, "--live")[1]["notes"] == verify(rparity)[1]["notes"] == []
-    write(r_code, port.replace("(obs, sim)))", "(np.where(obs == -9999, np.nan, obs), sim)))"))
-    assert "(-9999)" in verify(rparity)[1]["notes"][0]
+@pytest.mark.parametrize(
+    ("obs", "gap"),
+    [
+        ("np.where(obs == -9999, np.nan, obs)", "constant-not-tried:-9999"),
+        ("np.where(obs / 4e7 == 1, 0, obs)", "constant-not-tried:40000000"),
+        ("np.where(np.isin(obs, [777]), 0, obs)", "constant-not-tried:777"),
+        ("np.where(obs == CODE, 0, obs)", "constant-not-tried:888"),
+    ],
+)
+def test_a_replay_does_not_pass_a_port_that_has_gained_a_limit(rparity, obs, gap):
+    r_code = f"f <- function(obs, sim) {{ {SAME}; mean(abs(obs - sim)) }}"
+    write(r_code, MAE)
+    assert verify(rparity, "--live")[0] == 0
+    write(r_code, "CODE = 888\n" + MAE.replace("(obs, sim)))", f"({obs}, sim)))"))
+    status, report = verify(rparity, "--skip forms")
+    assert (status, gaps(report)) == (2, [gap])
     assert verify(rparity, "--live")[0] == 1
+
+
+def test_a_replay_passes_a_faithful_port_that_has_gained_a_factor(rparity):
+    r_code = f"f <- function(obs, sim) {{ {SAME}; mean(abs(obs - sim)) }}"
+    write(r_code, MAE)
+    assert verify(rparity, "--live")[0] == 0
+    write(r_code, MAE + "\nplain = f\ndef f(obs, sim):\n    return 0.25 * plain(obs, sim) * 4\n")
+    assert verify(rparity)[0] == 0
 
 
 def test_a_narrowed_run_does_not_weaken_the_recording_of_the_whole(rparity):
@@ -306,3 +316,32 @@ def test_a_narrowed_run_does_not_weaken_the_recording_of_the_whole(rparity):
     whole = verify(rparity, "--live")[1]["near_misses"]
     verify(rparity, "--live --only missing")
     assert verify(rparity)[1]["near_misses"] == whole
+
+
+TABLE = "site,date,obs,sim,note\n" + "".join(
+    f"{'abc'[row % 3]},2021-{1 + row // 6:02}-{1 + row:02},{10 + row * row % 7}.5,{9 + row % 5}.25,{row}\n"
+    for row in range(24)
+)
+
+
+@pytest.mark.parametrize(
+    ("r_body", "body", "right", "wrong"),
+    [
+        ("d <- na.omit(d); sum(d$obs - d$sim)", "d = d.dropna()", "()", "(subset=['obs', 'sim'])"),
+        (
+            "sum((d$obs - d$sim)[as.integer(format(d$date, '%m')) %in% 4:9], na.rm = TRUE)",
+            "d = d[d['date'].dt.month.between(4, 9)]",
+            "4, 9",
+            "4, 8",
+        ),
+    ],
+)
+def test_a_table_is_varied_in_its_dates_and_in_columns_that_the_code_does_not_name(
+    rparity, r_body, body, right, wrong
+):
+    Path("d.csv").write_text(TABLE)
+    for written, status in ((body, 0), (body.replace(right, wrong), 1)):
+        write(
+            f"f <- function(d) {{ {r_body} }}", f"def f(d):\n    {written}\n    return (d.obs - d.sim).sum()"
+        )
+        assert verify(rparity, "--data d.csv --live")[0] == status

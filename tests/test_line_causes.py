@@ -1,10 +1,12 @@
 """Causes for an R function of the user's own: the line at fault, and what the outcomes alone show."""
 
+import tomllib
 from pathlib import Path
 
 import pytest
 
 import rparity
+from r_projects import PRELUDE
 
 pytestmark = [pytest.mark.needs("R"), pytest.mark.usefixtures("project")]
 
@@ -142,3 +144,25 @@ def test_an_optimiser_is_accepted_within_a_bound():
     assert [cause.id for cause in verify(body, **settings).causes] == ["unexplained"]
     [cause] = verify(body, accept={"within-1e-05": "R's optimize stops early"}, **settings).causes
     assert 1e-12 < cause.largest_gap <= cause.bound == 1e-5
+
+
+FAULTS = tomllib.loads(Path(__file__).with_name("cause_faults.toml").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_fault_gets_its_own_cause_and_no_other(name):
+    Path("legacy.R").write_text(FAULTS[name]["r"])
+    Path("port.py").write_text(PRELUDE + FAULTS[name]["port"])
+    report = rparity.verify("port.py:f", "legacy.R:f", live=True, skip=["long"])
+    assert sorted(with_places(report)) == FAULTS[name]["causes"]
+    assert all(cause.place for cause in report.causes)
+
+
+def test_a_fitted_line_is_allowed_the_rounding_of_its_solver():
+    Path("legacy.R").write_text("score <- function(obs, sim) unname(coef(lm(obs ~ sim))[2])")
+    Path("data.csv").write_text("obs,sim\n5,5\n5,6\n5,8\n")
+    settings = {"data": "data.csv", "only": ["data"], "accept": {"one-answer": "One case is enough"}}
+    [result] = verify("np.cov(obs, sim)[0, 1] / np.var(sim, ddof=1)", live=True, **settings).results
+    assert result.expected.values != result.got.values
+    assert result.status == "match"
+    assert verify("1e-11", **settings).results[0].status == "mismatch"

@@ -148,10 +148,12 @@ class Added:
         pass
 
 
-def line_causes(near_misses, port):
+def line_causes(near_misses, port, held_out=list):
     observations = numbered(((x, port(x)) for x in range(1, 41)), ("clean",))
     return {
-        cause for causes in find_lines(near_misses, observations, True).by_case.values() for cause in causes
+        cause
+        for causes in find_lines(near_misses, observations, True, held_out).by_case.values()
+        for cause in causes
     }
 
 
@@ -161,6 +163,20 @@ def test_a_near_miss_is_named_only_if_it_predicts_every_ordinary_case():
     assert {cause.id for cause in line_causes(near_misses, lambda x: x + x * x + 0.5)} == {"half", "square"}
     assert not line_causes(near_misses, lambda x: x + 0.5 * (x != 37))
     assert not line_causes(near_misses, lambda x: x + 0.5 + (x == 37))
+
+
+def test_a_near_miss_must_also_predict_the_cases_that_were_held_out():
+    near_misses = Added(chance=lambda x: 1 + (x > 40), true=lambda x: 1 + (x > 50))
+
+    def named(last):
+        held_out = [seen(x, x + 1, actual=(x, 1), tags=("clean",)) for x in range(41, last)]
+        return [
+            (cause.id, cause.ties) for cause in line_causes(near_misses, lambda x: x + 1, lambda: held_out)
+        ]
+
+    assert named(41) == [("chance", ("true",))]
+    assert named(45) == [("true", ())]
+    assert named(55) == []
 
 
 def test_near_misses_that_fit_equally_are_a_tie():

@@ -210,3 +210,8 @@ def test_a_branch_of_the_users_file_must_have_run():
 
 def test_a_version_1_recording_needs_only_a_compared_value():
     assert ids(CONSTANT, shared=["trim"], dropped=["One."], is_version_1=True) == []
+
+
+def test_each_limit_that_the_port_has_gained_is_a_gap():
+    study = Study(untried=[-9999, 0.1234567891])
+    assert ids(VARIED, study=study) == ["constant-not-tried:-9999", "constant-not-tried:0.1234567891"]

@@ -52,6 +52,7 @@ class Study:
     branches: Sequence[Branch] = ()
     harm: str = ""  # What the function does that ruled out near misses and made-up options.
     unseen: Sequence[str] = ()  # The ids of the gaps for what it does or reads outside R.
+    untried: Sequence[float] = ()  # Limits that the port has gained since the cases were made.
 
 
 Combination: TypeAlias = tuple[NearMiss, ...]

@@ -8,7 +8,7 @@ from pathlib import Path
 from rparity.catalogue import REFERENCES
 from rparity.catalogue.reference import Options
 from rparity.core.case import Case
-from rparity.core.notation import counted, number
+from rparity.core.notation import counted
 from rparity.inputs.candidate import derived_prefix
 from rparity.inputs.shipped import plain_suite, shipped_cases
 from rparity.oracles import saved, version_1
@@ -136,13 +136,8 @@ class Replay(Oracle):
             )
         if new := [case for case in absent if case.id not in left_out]:
             notes.append(f"Recording again (--live) would add {counted(len(new), 'shipped case')}.")
-        if claim and (untried := [x for x in request.port_constants if x not in (*claim.constants, 0, 1)]):
-            listed = ", ".join(map(number, untried))
-            notes.append(
-                f"The port has constants that it lacked when this was recorded ({listed}). "
-                "Record again (--live) to try inputs at them."
-            )
-        study = replace(self._recalled.study(), unseen=self._unseen())
+        untried = [x for x in request.port_limits if x not in (*claim.constants, 0, 1)] if claim else []
+        study = replace(self._recalled.study(), unseen=self._unseen(), untried=untried)
         return Offer([*request.own, *request.found, *held, *self._made_up(request.own)], study, notes)
 
     def _unseen(self) -> list[str]:

@@ -183,12 +183,22 @@ def _unseen(id_: str, reference: str) -> Gap:
     )
 
 
+def _untried(limit: float) -> Gap:
+    number = notation.number(limit, 12)
+    return Gap(
+        f"constant-not-tried:{number}",
+        f"The port has gained the constant {number} since this was recorded, so no case was made for it.",
+        "Record it again: run the same command with --live.",
+    )
+
+
 def find_gaps(grounds: Grounds) -> list[Gap]:
     gaps = list(_no_value(grounds))
     if grounds.is_version_1 or not grounds.answered:
         return gaps
     gaps += [*_one_answer(grounds), *_not_varied(grounds)]
     gaps += [_unseen(id_, grounds.reference) for id_ in grounds.study.unseen]
+    gaps += map(_untried, grounds.study.untried)
     if grounds.dropped:
         fix = "Capture a function that it calls instead, or make those calls storable and capture again."
         gaps.append(
