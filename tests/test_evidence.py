@@ -114,6 +114,22 @@ def test_a_last_bit_difference_at_an_edge_can_be_accepted(rparity):
     assert verify(rparity, "--accept last-bit=harmless")[0] == 0
 
 
+@pytest.mark.parametrize(("slip", "status"), [(" + [1, 0]", 0), (" + [100, 0]", 1), (" + [1, 1e-3]", 1)])
+def test_accepting_the_last_bit_covers_only_what_rounding_can_do(rparity, slip, status):
+    port = (
+        "import math\ndef f(obs, sim):\n    obs, sim = vectors(obs, sim)\n"
+        "    both = np.array([(obs > math.fsum(obs) / len(obs) + 1e-16).sum(), sim.sum()])\n"
+        f"    return both{slip} if obs.tolist() == [0.1, 0.2, 0.3] else both"
+    )
+    write(f"f <- function(obs, sim) {{ {SAME}; c(sum(obs > mean(obs)), sum(sim)) }}", port)
+    Path("d.csv").write_text("obs,sim\n0.1,1\n0.2,2\n0.3,4\n")
+    settings = "--data d.csv --only clean --accept last-bit=harmless"
+    for mode in ("--live", ""):
+        ran, report = verify(rparity, f"{settings} {mode}")
+        assert ran == status
+        assert ("last-bit" in [cause["id"] for cause in report["causes"]]) is (status == 0)
+
+
 @pytest.mark.needs("polars")
 def test_none_is_missing():
     def port(actual, predicted):

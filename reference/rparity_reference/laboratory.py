@@ -157,3 +157,9 @@ class Laboratory:
         self, sum_edits: Alteration, calls: Sequence[Call], step: float, limit: float
     ) -> list[bool]:
         return list(map(bool, self._for_each("find_jumps", sum_edits, calls, step, limit)))
+
+    def measure_jumps(
+        self, sum_edits: Alteration, calls: Sequence[Call], step: float, limit: float
+    ) -> list[RValue]:
+        """Return, for each call that has been answered, how far `step` makes each number of it jump."""
+        return self._for_each("measure_jumps", sum_edits, calls, step, limit)

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from rparity.catalogue.reference import Options
 from rparity.core.case import Case
 from rparity.core.notation import plain_name
 from rparity.core.roles import Signature
 from rparity.core.study import NearMiss, Study
+from rparity.core.tolerance import ROUNDING
 from rparity.core.traits import kinds_of
 from rparity.inputs.candidate import Clues
 from rparity.inputs.derived import spare_variations
@@ -26,9 +28,9 @@ from rparity.oracles.reading import Reading
 from rparity.oracles.recorder import Findings, write_recording
 from rparity.oracles.saved import Claim, Key, Saved
 from rparity.oracles.selection import Selection
-from rparity.oracles.sites import Namer, computed_nodes
+from rparity.oracles.sites import Namer, computed_nodes, sum_shakers
 from rparity.oracles.sources import current_header, unseen_by_replay, why_stale
-from rparity_fixtures import Arguments, CouldNotCheck, Outcome
+from rparity_fixtures import Arguments, CouldNotCheck, Outcome, RValue
 from rparity_reference.laboratory import Laboratory
 from rparity_reference.session import RFunction, RSession
 
@@ -91,6 +93,7 @@ class InHouse(Oracle):
         if self._fit.main and self._fit.main[0].kind == "factor":
             self.signature = replace(self.signature, needs_factors=True)
         self._looked_up: dict[str, Case] = {}
+        self._jump_sizes: dict[str, RValue] = {}
         self._selection = Selection(
             laboratory, self._answerer, self._fit, self._harm, self._earlier, session.time_limit
         )
@@ -182,6 +185,16 @@ class InHouse(Oracle):
     def hangs_on_last_bit(self, case: Case) -> bool:
         return self._answerer.jumps.get(case.hash, False) or "last-bit" in case.tags
 
+    def _measure_jumps(self, cases: Sequence[Case]) -> None:
+        new = [case for case in cases if case.hash not in self._jump_sizes and self.hangs_on_last_bit(case)]
+        edits, limit = sum_shakers(self._laboratory.units), self._session.time_limit / 12
+        sizes = self._laboratory.measure_jumps(edits, new, ROUNDING / 4, limit)
+        self._jump_sizes.update(zip((case.hash for case in new), sizes, strict=True))
+
+    def jump_sizes(self, case: Case) -> Any:
+        self._measure_jumps([case])
+        return self._jump_sizes[case.hash].values
+
     def fuzz_sources(self, seed: int) -> list[FuzzSource]:
         fit, options = self._fit, self._request.options
         sources = [
@@ -203,10 +216,11 @@ class InHouse(Oracle):
         ]
 
     def save(self, cases: Sequence[Case]) -> None:
-        findings = self._findings._replace(cases=[*self._findings.cases, *cases])
+        findings = self._findings._replace(cases=[*self._findings.cases, *cases], jump_sizes=self._jump_sizes)
         asked = dict(self._looked_up)
         if EFFORTS[self._selection.level].is_thorough and not self._harm:
             smallest = sorted(findings.cases, key=lambda case: case.size)[:_PROBED]
+            self._measure_jumps([case for case in smallest if not case.is_made_up])
             asked |= {
                 probe.hash: probe
                 for case in smallest

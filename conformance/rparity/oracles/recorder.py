@@ -12,8 +12,18 @@ from rparity.core.study import Branch, NearMiss, Place
 from rparity.oracles.altered import Altered
 from rparity.oracles.answerer import Answerer
 from rparity.oracles.project import path_in_project, private_folder
-from rparity.oracles.saved import Claim, Notes, Prediction, Told, file_digest, folders, lines_of, only_cases
-from rparity_fixtures import Fixture, Outcome
+from rparity.oracles.saved import (
+    JUMPS,
+    Claim,
+    Notes,
+    Prediction,
+    Told,
+    file_digest,
+    folders,
+    lines_of,
+    only_cases,
+)
+from rparity_fixtures import Fixture, Outcome, RValue
 from rparity_reference.recording import Entry, Header, Recording
 
 _SHORT_ANSWER = 4  # Values. A near miss's longer answers are not worth their room.
@@ -23,6 +33,7 @@ class Findings(NamedTuple):
     cases: Sequence[Case]
     branches: Sequence[Branch]
     told: Mapping[NearMiss, Mapping[Case, Outcome]]
+    jump_sizes: Mapping[str, RValue] = {}  # By the hash of the input.
 
 
 def _bare(outcome: Outcome) -> object:
@@ -81,6 +92,11 @@ def write_recording(
         ids, hashes = {case.id for case in cases}, {case.hash for case in cases}
         further = [probe for probe in probes if probe.private == private and probe.hash not in hashes]
         entries = {case.id: Entry(case.hash, answerer.answers[case.hash]) for case in (*further, *cases)}
+        entries |= {
+            case.id + JUMPS: Entry(case.hash + JUMPS, Outcome(sizes))
+            for case in cases
+            if (sizes := findings.jump_sizes.get(case.hash)) is not None and sizes.values.any()
+        }
         fixtures = {case.id: Fixture(case.id, case.arguments, case.tags) for case in cases if case.is_made_up}
         fixtures |= {
             c.id: Fixture(c.id, {}, ("last-bit",))

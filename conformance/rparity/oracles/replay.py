@@ -4,6 +4,9 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from rparity.catalogue import REFERENCES
 from rparity.catalogue.reference import Options
@@ -99,6 +102,12 @@ class Replay(Oracle):
 
     def hangs_on_last_bit(self, case: Case) -> bool:
         return case.hash in self._last_bit or "last-bit" in case.tags
+
+    def jump_sizes(self, case: Case) -> Any:
+        if self.is_version_1:  # It measured none, and its acceptances must keep working.
+            return np.full(sum(len(leaf) for leaf in self._known[case.hash].value.leaves()), np.inf)
+        sizes = self._known.get(case.hash + saved.JUMPS)
+        return sizes.value.values if sizes else None
 
     def _made_up(self, own: Sequence[Case]) -> list[Case]:
         """Return the cases whose inputs the recording holds. A derived one needs its source."""

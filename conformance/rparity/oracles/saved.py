@@ -16,6 +16,8 @@ from rparity_fixtures import CouldNotCheck
 from rparity_fixtures.outcome import StoredOutcome
 from rparity_reference.recording import Recording
 
+JUMPS = "~jumps"  # After a case's id and input, it marks the entry that says how far R's answer can jump.
+
 
 class Key(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """Which pair a recording is for. The last three fields are digests of its settings."""
