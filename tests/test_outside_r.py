@@ -130,6 +130,17 @@ def test_what_comes_from_the_network_is_noted(address, code, monkeypatch):
 
 
 @needs_r
+def test_answers_from_the_network_are_committed_only_once_that_is_accepted(rparity, address, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    write_mae("k <- K / 3")
+    write(Path("s.R").read_text() + f"\nK <- scan('{address}')")
+    assert (rparity(f"{VERIFY} --live").status, list(Path("parity").glob("*.json"))) == (0, [])
+    assert "too little evidence (unrecorded:network)" in rparity(VERIFY).text
+    assert rparity(f"{VERIFY} --accept unrecorded:network=fixed --live").status == 0
+    assert list(Path("parity").glob("*.json"))
+
+
+@needs_r
 def test_a_database_may_be_read_but_not_changed():
     generics = """
     methods::setGeneric("dbGetQuery", function(conn, statement, ...) standardGeneric("dbGetQuery"))

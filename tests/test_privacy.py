@@ -101,6 +101,29 @@ def test_data_that_git_would_not_take_stays_out_of_what_it_takes(rparity, withou
     assert rparity(command).status == 0
 
 
+def test_a_function_that_reads_an_ignored_file_keeps_all_its_answers_private(rparity, project):
+    Path("legacy.R").write_text("K <- read.csv('patients.csv')$y[1]; f <- function(x) pmin(x, K)")
+    Path("port.py").write_text("import numpy as np\ndef f(x): return np.minimum(np.ravel(x), 31.4159)")
+    command = "verify port.py:f --against legacy.R:f --skip forms"
+    assert rparity(f"{command} --live").status == 0
+    assert "31.4159" in committed()
+    ignored(project)
+    assert "reads patients.csv, which git would not take" in rparity(f"{command} --live").text
+    assert (committed(), rparity(command).status) == ("", 0)
+
+
+def test_a_file_that_is_sought_by_a_private_name_is_followed_in_private(rparity, project):
+    Path("legacy.R").write_text(
+        "f <- function(x, site = 'all') { file.exists(paste0(site, '.txt')); mean(x) }"
+    )
+    Path("port.py").write_text("import numpy as np\ndef f(x, site='all'): return np.mean(x)")
+    command = f"verify port.py:f --against legacy.R:f --data {ignored(project)} --actual y --column site=site"
+    rparity(f"{command} --live")
+    assert "Secretville.txt" in everything()
+    assert "all.txt" in committed()
+    assert "Secretville" not in committed()
+
+
 def test_what_fuzzing_derives_from_private_data_is_private(rparity, project):
     Path("port.py").write_text(
         PORT.replace(

@@ -1,5 +1,7 @@
 """Whether git would take a file. What comes from one that it would not take stays out of committed files."""
 
+import os
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -25,3 +27,20 @@ def is_private(path: Path, root: Path) -> bool:
             return any(_git(root, *as_repository, str(one)) != _NOT_IGNORED for one in paths)
     except OSError:
         return True
+
+
+def keep_from_git(path: Path) -> bool:
+    """Make this clone ignore a file that git would add, and say whether it was one. A tracked one is left."""
+    path = path.resolve()
+    command = ["git", "rev-parse", "--show-prefix", "--git-path", "info/exclude"]
+    try:
+        found = subprocess.run(command, cwd=path.parent, capture_output=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        return False
+    if is_private(path, path.parent) or _git(path.parent, "ls-files", "--error-unmatch", path.name) == 0:
+        return False
+    prefix, exclude = os.fsdecode(found).splitlines()
+    (path.parent / exclude).parent.mkdir(exist_ok=True)
+    with (path.parent / exclude).open("ab") as patterns:
+        patterns.write(os.fsencode("\n/" + re.sub(r"[][*?\\ ]", r"\\\g<0>", prefix + path.name) + "\n"))
+    return True

@@ -29,7 +29,7 @@ from rparity.oracles.recorder import Findings, write_recording
 from rparity.oracles.saved import Claim, Key, Saved
 from rparity.oracles.selection import Selection
 from rparity.oracles.sites import Namer, computed_nodes, sum_shakers
-from rparity.oracles.sources import current_header, unseen_by_replay, why_stale
+from rparity.oracles.sources import current_header, private_source, unseen_by_replay, why_stale
 from rparity_fixtures import Arguments, CouldNotCheck, Outcome, RValue
 from rparity_reference.laboratory import Laboratory
 from rparity_reference.session import RFunction, RSession
@@ -38,7 +38,11 @@ _PROBED = 1000  # The smallest this many cases get probes recorded.
 _MEASURED_UP_TO = 250_000  # Larger cases are measured only if the port differs on them.
 _WILL_NOT_REPLAY = (
     "R's answers depend on something that a recording cannot follow, so a run without --live will end in the "
-    "gap {}. Run --live in CI, or accept that with a reason."
+    "gap {}. Run --live in CI, or accept that with a reason and record again."
+)
+_ALL_PRIVATE = (
+    "The R function reads {}, which git would not take. Its answers could reveal that, so all of them are "
+    "kept where git ignores them, and this pair will not replay in CI."
 )
 
 
@@ -153,6 +157,8 @@ class InHouse(Oracle):
         unseen = unseen_by_replay(self._session)
         accepted = [id_ for id_ in unseen if id_ in self._setting.accepted]
         notes = [_WILL_NOT_REPLAY.format(id_) for id_ in unseen if id_ not in accepted]
+        if source := private_source(self._session, self._root):
+            notes.append(_ALL_PRIVATE.format(source))
         return Offer(exploration.cases, Study(ids, branches, self._harm, accepted), notes)
 
     def _measure(self, cases: Sequence[Case]) -> None:
@@ -210,13 +216,20 @@ class InHouse(Oracle):
                     )
                 )
             )
-        return sources + [
+        sources += [
             FuzzSource(spare_variations(arguments, self._words, f"fuzz {seed}"), source.private, "derived")
             for source, arguments in self._selection.bases
         ]
+        if private_source(self._session, self._root):  # Its constants go into the inputs.
+            return [source._replace(private=True) for source in sources]
+        return sources
 
     def save(self, cases: Sequence[Case]) -> None:
-        findings = self._findings._replace(cases=[*self._findings.cases, *cases], jump_sizes=self._jump_sizes)
+        findings = self._findings._replace(
+            cases=[*self._findings.cases, *cases],
+            jump_sizes=self._jump_sizes,
+            is_all_private=private_source(self._session, self._root) is not None,
+        )
         asked = dict(self._looked_up)
         if EFFORTS[self._selection.level].is_thorough and not self._harm:
             smallest = sorted(findings.cases, key=lambda case: case.size)[:_PROBED]

@@ -18,6 +18,9 @@ from rparity_reference.scripts.needs import NAMES, ORDER, Needs
 from rparity_reference.scripts.program import relative
 from rparity_reference.session import RFunction, RSession
 
+# Accepting one of these gaps says that its answers may be committed, for CI to replay.
+_REMOTE = {"unrecorded:database": "a database", "unrecorded:network": "the network"}
+
 
 def current_header(session: RSession, function: RFunction, root: Path) -> Header:
     """Describe `function` and all that it has used. Call this after its last call."""
@@ -31,17 +34,35 @@ def unseen_by_replay(session: RSession) -> tuple[str, ...]:
 
     ids = set(session.seen["unseen"])
     if session.script:
-        needs, folder = session.script.needs, session.folder
-        profile = session.start_up_file(".Rprofile")
-        read = {relative(path, folder) for path in session.seen["read"]}
-        if profile:
-            read.add(relative(profile, folder))
-        run_whole = files.statements_in(sorted(read - needs.program.files.keys()), folder)
+        needs = session.script.needs
+        run_whole = files.statements_in(_files_touched(session) - needs.program.files.keys(), session.folder)
         if clock_reaches([needs.name, *needs.facts.looked_up], [*needs.needed, *run_whole]):
             ids.add("unrecorded:clock")
     # An acceptance of what it does to a database or the network covers what it reads there.
     ids -= {id_.replace("unguarded:", "unrecorded:") for id_ in ids if id_.startswith("unguarded:")}
     return tuple(sorted(ids))
+
+
+def private_source(session: RSession, root: Path) -> str | None:
+    """Name something that the function has read, and that git would not take. Any answer may reveal it."""
+    from rparity.inputs.privacy import is_private
+
+    for id_ in unseen_by_replay(session):
+        if id_ in _REMOTE and id_ not in session.accepted:
+            return _REMOTE[id_]
+    data = (name for name in _files_touched(session) if not files.is_r_code(name))
+    found = (name for name in sorted(data) if os.path.isfile(session.folder / name))
+    return next((name for name in found if is_private(session.folder / name, root)), None)
+
+
+def _files_touched(session: RSession) -> set[str]:
+    """Return the files that it has read or tried to, but not those that it has made itself."""
+    folder, profile = session.folder, session.start_up_file(".Rprofile")
+    read = {relative(path, folder) for path in session.seen["read"]}
+    if profile:
+        read.add(relative(profile, folder))
+    spelt = _files_spelt(session.script.needs if session.script else None, folder)
+    return (read | spelt) - {relative(path, folder) for path in session.seen["written"]}
 
 
 def why_stale(header: Header, root: Path) -> str | None:
@@ -74,9 +95,7 @@ def _dependencies(session: RSession, root: Path) -> Dependencies:
         return sorted(name for name in names if files.is_in_project(name, folder, root))
 
     written = named(seen["written"])
-    touched = (
-        named(seen["read"]) | _files_spelt(needs, folder) | named([str(profile)] if profile else [])
-    ) - written
+    touched = _files_touched(session)
     read = sorted(name for name in touched if os.path.isfile(folder / name))
     if needs:
         needs.refuse_if_written(read)

@@ -30,14 +30,14 @@ def content_digest(path: Path) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
 
 
-def _is_r_code(name: str) -> bool:
+def is_r_code(name: str) -> bool:
     return name.endswith((".R", ".r", ".Rprofile"))
 
 
 def statements_in(names: Iterable[str], folder: Path) -> list[Statement]:
     """Return the statements of those of these files that are R code."""
     statements = []
-    for name in filter(_is_r_code, names):
+    for name in filter(is_r_code, names):
         with contextlib.suppress(CouldNotCheck):
             statements += read_statements(name, folder)
     return statements
@@ -91,7 +91,7 @@ def has_changed(listing: Listing, folder: Path) -> bool:
     """The files of a folder that is sourced are judged as code, so they may come and go."""
     names = entries(listing, folder)
     if listing.sourced_by:
-        return not all(map(_is_r_code, names))
+        return not all(map(is_r_code, names))
     return _entries_digest(names) != listing.digest
 
 
