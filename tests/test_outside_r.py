@@ -40,6 +40,8 @@ def reaches(code):
         "f <- function(x) { stopifnot(x < lubridate::today()); x }",
         "f <- function(x) { x[[date()]] <- 1; x }",
         "f <- function(x) { for (i in 1:2) { y <- z; z <- Sys.time() }; y }",
+        "f <- function(x) log_age(Sys.Date()); log_age <- function(on) log(as.numeric(on))",
+        "f <- function(x) { if (Sys.Date() > x) stop('expired'); x }",
         "f <- function(x) print(Sys.Date())",
         "f <- function(x) do.call('Sys.Date', list())",
         "f <- function(x) capture.output(cat(Sys.Date()))",
@@ -62,6 +64,8 @@ def test_a_time_that_can_reach_the_answer_is_found(code):
         "f <- function(x, verbose) { if (verbose) t0 <- Sys.time(); y <- x; message(Sys.time() - t0); y }",
         "f <- function(x) { t0 <- proc.time(); if ((proc.time() - t0)[3] > 9) { warning('slow') }; x }",
         "f <- function(x) { say('a'); x }; say <- function(m) message(at(), m); at <- function() Sys.time()",
+        "f <- function(x) { say(Sys.time()); x }; say <- function(m) { cat(m); message(m) }",
+        "f <- function(x) { if (x < 0) stop(Sys.time(), ' negative'); x }",
         "f <- function(x) { system.time(y <- x + 1); y }",
         "f <- function(x) with(x, date - today) + lubridate::date(x)",
     ],
@@ -201,6 +205,8 @@ def test_one_pairs_acceptance_does_not_reach_the_next():
         "sink(file('mine'))",
         "open(file('mine'), 'r+')",
         "Rprof('mine')",
+        "file.symlink(normalizePath('mine'), link <- tempfile()); cat(1, file = link)",
+        "parallel::mclapply(1:2, function(i) cat(1, file = 'mine'), mc.cores = 2)",
         "cat(1, file = file.path(.libPaths()[[1]], 'team', 'mine'))",
     ],
 )
@@ -211,9 +217,45 @@ def test_other_ways_to_change_a_file_are_stopped(step):
     assert {path.read_text() for path in Path().rglob("mine")} == {"kept"}
 
 
+MAE = "mean(abs(actual - predicted))"
+READS = "scan(paste0('k', '.txt'))"
+
+
+@needs_r
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"make <- function(k) function(actual, predicted) k * {MAE}; f <- make({READS})",
+        f"delayedAssign('k', {READS}); f <- function(actual, predicted) k * {MAE}",
+        f"k <- parallel::mclapply(1:2, \\(i) {READS})[[1]]; f <- function(actual, predicted) k * {MAE}",
+        f"k <- as.numeric(Sys.getenv('R_SCALE', 1)); f <- function(actual, predicted) k * {MAE}",
+    ],
+)
+def test_what_is_read_late_or_by_a_worker_is_followed(rparity, monkeypatch, code):
+    write({"s.R": code, "k.txt": "1"})
+    assert rparity(f"{VERIFY} --only clean --live").status == 0
+    write({"k.txt": "2"})
+    monkeypatch.setenv("R_SCALE", "2")
+    assert "has changed since it was recorded" in rparity(f"{VERIFY} --only clean").text
+
+
+@needs_r
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"make <- function(k) function(actual, predicted) k * {MAE}; f <- make(cat(1, file = 'mine'))",
+        f"f <- function(actual, predicted) {{ reg.finalizer(new.env(), \\(e) unlink('mine')); {MAE} }}",
+    ],
+)
+def test_code_that_runs_between_calls_changes_nothing(rparity, code):
+    write({"s.R": code, "mine": "kept"})
+    rparity(f"{VERIFY} --only clean --live")
+    assert Path("mine").read_text() == "kept"
+
+
 # `.Internal` stands in for compiled code, since no guard of base R sees it.
 TEAM = """
-stash <- function(x, out_file) { .Internal(file.create(out_file, TRUE)); 1 }
+stash <- function(x, zipfile) { .Internal(file.create(zipfile, TRUE)); 1 }
 read_k <- function(path) 3
 age <- function(x) as.numeric(Sys.time())
 chatty <- function(x) { message(Sys.time()); 1 }

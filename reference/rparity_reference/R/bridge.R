@@ -11,6 +11,7 @@ respond <- function(bytes) {
     suppressWarnings(list(value = do.call(request[[1]], request[-1]))),
     error = function(condition) list(error = conditionMessage(condition))
   )
+  if (isTRUE(watch$has_forked)) gather_news()
   if (length(watch$news)) answer$news <- take_news()
   bytes <- serialize(answer, NULL, xdr = FALSE, version = 2)
   readBin(c(bytes, raw(3)), "integer", (length(bytes) + 3) %/% 4) # rpy2 has no view of a raw vector.

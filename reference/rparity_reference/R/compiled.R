@@ -1,7 +1,7 @@
 # Guards the functions of packages. Compiled code works unseen, so a function is judged by its name and parameters.
 
 PATH_PARAMETER <- paste0(
-  "^((out(put)?|dest|to|target|log|save|new)[._]?)?(file|path)[._]?(name|path)?$|",
+  "^(?!profile|xpath|in|src|source|from|template|config|font)\\w*[._]?(file|path)[._]?(name)?$|",
   "^(fname|dsn|sink|(out(put)?|dest|ex)[._]?dir)$"
 )
 WRITER <- "^f?write|^q?save|^export|[._](write|save|export)$|^(file|dir|link)_(copy|move|delete|create)$"
@@ -64,7 +64,7 @@ path_in <- function(name, fn) {
 guard_paths <- function(name, package) {
   fn <- get0(name, asNamespace(package), mode = "function", inherits = FALSE)
   is_reader <- grepl(READER, name, ignore.case = TRUE) && !grepl(WRITER, name, ignore.case = TRUE)
-  for (parameter in grep(PATH_PARAMETER, names(formals(fn)), ignore.case = TRUE, value = TRUE)) {
+  for (parameter in grep(PATH_PARAMETER, names(formals(fn)), ignore.case = TRUE, perl = TRUE, value = TRUE)) {
     path <- path_in(parameter, fn)
     deed <- paste0("call ", name, "() on")
     first <- if (is_reader) bquote(.(note_address)(.(path))) else bquote(.(refuse_writing)(.(path), .(deed), .(name)))

@@ -10,10 +10,15 @@ allow <- function(ids) {
   NULL
 }
 
+# rparity's own code changes nothing, so the guard also holds between calls, when a finalizer may run.
+is_guarded <- function() {
+  isTRUE(watch$guarding) && watch$paused == 0 && !isTRUE(watch$in_profile) && !any(callers() %in% ABOUT_THE_MACHINE)
+}
+
 # The code may catch the error, so the loader and the session are told too. Where the harm is only possible,
 # `kind` names it, and a pair can accept that. A made-up call is refused all the same, and merely dropped.
 refuse <- function(deed, kind = NULL) {
-  if (isTRUE(watch$in_profile) || !is_watched()) return()
+  if (!is_guarded()) return()
   if (isTRUE(watch$is_made_up)) stop(NOT_ALLOWED)
   if (!is.null(kind)) {
     id <- paste0("unguarded:", kind)
@@ -40,7 +45,7 @@ harmlessly <- function(code) {
 }
 
 refuse_writing <- function(paths, deed = "change", kind = NULL) {
-  lasting <- lasting_paths(paths)
+  lasting <- if (is.character(paths) && is_guarded()) lasting_paths(paths)
   if (length(lasting)) refuse(paste(deed, names(lasting)[[1]]), kind)
 }
 

@@ -7,13 +7,16 @@ want_name <- function(name) {
   stop("`", name, "` is not loaded", call. = FALSE)
 }
 
+# Reading a function's code looks up every name in it, which is no use of them.
+springs_traps <- function() is_watched() && !"read_code" %in% callers()
+
 # Stands in for a global that a skipped statement assigns, so that no use of it can go unnoticed.
 set_trap <- function(name) {
   if (name == FOLDER) return(watch$folder_is_unset <- TRUE)
   remove <- function() if (is_defined(name)) rm(list = name, envir = globalenv())
   remove()
   makeActiveBinding(name, env = globalenv(), function(value) {
-    if (missing(value)) return(if (is_watched()) want_name(name) else get0(name, parent.env(globalenv())))
+    if (missing(value)) return(if (springs_traps()) want_name(name) else get0(name, parent.env(globalenv())))
     remove()
     assign(name, value, globalenv())
   })
@@ -25,7 +28,7 @@ watch_exists <- function() {
   watch$watches_exists <- TRUE
   spring <- function(name, caller) {
     is_trap <- is.character(name) && isTRUE(nzchar(name)) && is_defined(name) && bindingIsActive(name, globalenv())
-    if (is_trap && is_users_frame(caller) && is_watched()) want_name(name)
+    if (is_trap && is_users_frame(caller) && springs_traps()) want_name(name)
   }
   prefix_with("exists", bquote(.(spring)(x, parent.frame())))
 }

@@ -36,17 +36,39 @@ callers <- function() {
   unlist(lapply(sys.calls(), named))
 }
 
-# Whether a user's code is what runs now, as against rparity's own or a package's start-up.
+# Whether a user's code is what runs now, as against rparity's own or a package's start-up. Reading a function's
+# code evaluates the promises that it holds.
 is_watched <- function() {
   if (watch$paused > 0) return(FALSE)
   above <- callers()
-  (watch$loading || isTRUE(watch$in_profile) || "call_each" %in% above) && !any(above %in% ABOUT_THE_MACHINE)
+  is_users <- watch$loading || isTRUE(watch$in_profile) || any(above %in% c("call_each", "find_units", "globals_of"))
+  is_users && !any(above %in% ABOUT_THE_MACHINE)
 }
 
 note <- function(kind, words) {
   words <- words[!words %in% watch$noted[[kind]]]
   watch$noted[[kind]] <- c(watch$noted[[kind]], words)
   if (length(words)) watch$news[[kind]] <- c(watch$news[[kind]], unname(words))
+}
+
+# A forked worker, such as mclapply's, leaves its news in a file before it answers.
+leave_news <- function() {
+  news <- c(watch$news, if (watch$loading) list(refused = watch$refused))
+  if (length(unlist(news))) unwatched(saveRDS(news, tempfile(paste0("news-", Sys.getpid()))))
+}
+
+gather_news <- function() {
+  for (path in unwatched(list.files(tempdir(), "^news-", full.names = TRUE))) {
+    news <- unwatched(readRDS(path))
+    for (kind in names(news)) watch$news[[kind]] <- union(watch$news[[kind]], news[[kind]])
+    unwatched(unlink(path))
+  }
+}
+
+watch_workers <- function() {
+  if (!isNamespaceLoaded("parallel") || !is_new_guard("parallel")) return()
+  prefix_with("mcfork", bquote(assign("has_forked", TRUE, .(watch))), "parallel")
+  prefix_with("sendMaster", bquote({ force(what); .(leave_news)() }), "parallel")
 }
 
 take_news <- function() {
@@ -69,20 +91,21 @@ is_inside <- function(paths, folders) {
 
 # The whole paths of those among `paths` that outlast R, named as they were given.
 lasting_paths <- function(paths) {
-  if (!is.character(paths) || !is_watched()) return(character())
+  if (!is.character(paths)) return(character())
   paths <- sub("^file://", "", paths, useBytes = TRUE)
   paths <- paths[!is.na(paths) & nchar(paths, "bytes") %in% 1:1000 & !grepl("://|\n", paths, useBytes = TRUE)]
   if (!length(paths)) return(character())
-  if (isTRUE(watch$folder_is_unset) && !all(is_absolute(paths))) want_name(FOLDER)
+  if (isTRUE(watch$folder_is_unset) && !all(is_absolute(paths)) && is_watched()) want_name(FOLDER)
   unwatched({
     paths <- `names<-`(whole_paths(paths), paths)
-    paths[!is_inside(paths, c(tempdir(), "/dev", "/proc", "/sys"))]
+    is_temporary <- is_inside(normalizePath(paths, "/", FALSE), tempdir())
+    paths[!is_temporary & !is_inside(paths, c("/dev", "/proc", "/sys"))]
   })
 }
 
 # Those of them that are neither R's own nor a package's.
 users_paths <- function(paths) {
-  paths <- unname(lasting_paths(paths))
+  paths <- if (is.character(paths) && is_watched()) unname(lasting_paths(paths))
   if (!length(paths)) return(character())
   unwatched({
     in_library <- is_inside(paths, .libPaths()) & !(file.exists(paths) & dirname(paths) %in% .libPaths())
@@ -153,6 +176,7 @@ watch_package_start <- function(name) {
     namespace <- tryCatch(unwatched(original(...)), finally = watch$starting <- starting)
     if (!is.null(before)) keep_settings_since(before)
     if (is_users && isNamespace(namespace)) note("packages", environmentName(namespace))
+    watch_workers()
     if (is_new && (isTRUE(watch$guarding) || isTRUE(watch$in_profile))) unwatched(guard_packages(package))
     invisible(namespace)
   })
@@ -179,4 +203,5 @@ start_watching <- function() {
   )
   for (name in names(firsts)) prefix_with(name, firsts[[name]])
   for (name in c("loadNamespace", "attachNamespace")) watch_package_start(name)
+  watch_workers()
 }

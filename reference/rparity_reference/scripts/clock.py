@@ -9,10 +9,11 @@ from rparity_reference.scripts.program import Statement
 from rparity_reference.scripts.syntax import Call, Function, Node, Symbol
 
 _CLOCKS = frozenset(("Sys.time", "Sys.Date", "proc.time", "system.time"))
-_CLOCKS_IF_CALLED = frozenset(("date", "now", "today"))  # As names, these are more likely columns.
+_CLOCKS_IF_CALLED = frozenset(("date", "now", "today", "date_now", "date_today"))  # Else, likely columns.
 _LOGGERS = re.compile(
-    r"message|warning|warn|inform|cat|writeLines|log_\w+|flog\.\w+|log(info|warn|debug)|cli_\w+"
+    r"message|warning|warn|inform|cat|writeLines|cli_\w+|(log_?|flog\.)(trace|debug|info|success|warn|error)"
 )
+_STOPS = ("stop", "abort")  # The text of an error is not compared, though it matters whether there is one.
 _ARROWS = ("<-", "=", "<<-")
 _HOLD_MESSAGES = ("capture.output", "textConnection", "tempfile")  # With these, a message can be read back.
 
@@ -35,6 +36,10 @@ class _Flow:
         self.names = set(_CLOCKS)
         self._loses_messages = loses_messages
         assignments = [pair for statement in statements for pair in _assignments(statement.node)]
+        self._own_loggers: set[str] = set()
+        for target, value in assignments:
+            if isinstance(value, Function) and self._only_logs(value.body):
+                self._own_loggers.add(word_of(target))
         known = 0
         while len(self.names) > known:
             known = len(self.names)
@@ -74,13 +79,16 @@ class _Flow:
             case Call(head, arguments):
                 name = name_called(node)
                 is_clock = name in _CLOCKS_IF_CALLED and not (name == "date" and arguments)
-                return not self._only_logs(node) and (is_clock or any(map(self._carries, (head, *arguments))))
+                if self._only_logs(node) or (name in _STOPS and self._loses_messages):
+                    return False
+                return is_clock or any(map(self._carries, (head, *arguments)))
         return word_of(node) in self.names
 
     def _only_logs(self, node: Node) -> bool:
         if isinstance(node, Call) and name_called(node) == "{":
             return all(map(self._only_logs, node.arguments))
-        return self._loses_messages and bool(_LOGGERS.fullmatch(name_called(node)))
+        name = name_called(node)
+        return self._loses_messages and (name in self._own_loggers or bool(_LOGGERS.fullmatch(name)))
 
 
 def clock_reaches(names: Iterable[str], statements: Sequence[Statement]) -> bool:
