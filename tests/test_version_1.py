@@ -5,8 +5,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from rparity.inputs import shipped
+from rparity.oracles.used.files import content_digest
 from rparity_fixtures import Fixture, RValue, suite
 from rparity_reference.recording import Recording
 
@@ -55,6 +57,28 @@ def test_a_fault_is_still_caught(rparity, without_r, right, wrong):
 def test_a_change_to_the_r_file_makes_it_stale(rparity):
     Path("legacy.R").write_text(Path("legacy.R").read_text().replace("^power", "^(2 * power)"))
     assert reports(rparity)[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("step", "gaps"),
+    [
+        ("message(Sys.time())", []),
+        ("k <- k + (Sys.Date() > '2099-01-01')", ["unrecorded:clock"]),
+        ("k <- DBI::dbGetQuery(con, 'select k')", ["unrecorded:database"]),
+        ("k <- scan('https://example.org/k')", ["unrecorded:network"]),
+        ("k <- system('solver')", ["unguarded:programs"]),
+    ],
+)
+def test_a_source_that_it_cannot_follow_is_found_in_the_code(rparity, without_r, step, gaps):
+    """The recording is given the new file's hash, as if it had been made from that."""
+    without_r()
+    Path("legacy.R").write_text(f"signs <- function(x, k) {{ {step}; x > k }}\nwrite(Sys.Date(), url('a'))")
+    recording = Recording.read(path := Path("parity/legacy.R--signs.json"))
+    header = replace(recording.header, sources={"legacy.R": content_digest(Path("legacy.R"))})
+    Recording(header, recording.entries).write(path)
+    _, (_, signs) = reports(rparity)
+    assert [gap["id"] for gap in signs["gaps"]] == gaps
+    assert signs["verdict"] == ("could not check" if gaps else "parity")
 
 
 @pytest.mark.needs("R")

@@ -150,6 +150,8 @@ class Replay(Oracle):
         return Offer([*request.own, *request.found, *held, *self._made_up(request.own)], study, notes)
 
     def _unseen(self) -> list[str]:
+        if self.is_version_1:
+            return version_1.unseen_in(self._parts[0].recording.header, self._root)
         used = (part.recording.header.uses for part in self._parts)
         return sorted({id_ for uses in used if isinstance(uses, Dependencies) for id_ in uses.unseen})
 

@@ -194,10 +194,10 @@ def _untried(limit: float) -> Gap:
 
 def find_gaps(grounds: Grounds) -> list[Gap]:
     gaps = list(_no_value(grounds))
+    gaps += [_unseen(id_, grounds.reference) for id_ in grounds.study.unseen]
     if grounds.is_version_1 or not grounds.answered:
         return gaps
     gaps += [*_one_answer(grounds), *_not_varied(grounds)]
-    gaps += [_unseen(id_, grounds.reference) for id_ in grounds.study.unseen]
     gaps += map(_untried, grounds.study.untried)
     if grounds.dropped:
         fix = "Capture a function that it calls instead, or make those calls storable and capture again."
