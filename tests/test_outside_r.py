@@ -256,6 +256,7 @@ def test_code_that_runs_between_calls_changes_nothing(rparity, code):
 # `.Internal` stands in for compiled code, since no guard of base R sees it.
 TEAM = """
 stash <- function(x, zipfile) { .Internal(file.create(zipfile, TRUE)); 1 }
+download <- function(x, destfile) stash(x, destfile)
 read_k <- function(path) 3
 age <- function(x) as.numeric(Sys.time())
 chatty <- function(x) { message(Sys.time()); 1 }
@@ -273,9 +274,10 @@ def team(tmp_path_factory):
 
 
 @needs_r
-def test_a_packages_function_is_judged_by_its_parameters(team):
-    write({"s.R": "f <- function(x) team::stash(x, 'mine')", "mine": "kept"})
-    with pytest.raises(CouldNotCheck, match=r"would call stash\(\) on mine.*accept unguarded:stash"):
+@pytest.mark.parametrize("name", ["stash", "download"])
+def test_a_packages_function_is_judged_by_its_parameters(team, name):
+    write({"s.R": f"f <- function(x) team::{name}(x, 'mine')", "mine": "kept"})
+    with pytest.raises(CouldNotCheck, match=rf"would call {name}\(\) on mine.*accept unguarded:{name}"):
         record(library=team)
     assert Path("mine").read_text() == "kept"
     write("f <- function(x) team::stash(x, tempfile()) + team::read_k(paste0('mi', 'ne'))")

@@ -6,7 +6,8 @@ PATH_PARAMETER <- paste0(
 )
 WRITER <- "^f?write|^q?save|^export|[._](write|save|export)$|^(file|dir|link)_(copy|move|delete|create)$"
 READER <- paste0(
-  "read|load|import|open|scan|parse|exists|sheet|info|size|digest|hash|^vroom$|^(get|is|has|list|path|from|dir_ls)"
+  "read|(?<!down)load|import|open|scan|parse|exists|sheet|info|size|digest|hash|^vroom$|",
+  "^(get|is|has|list|path|from|find|source|guess|spec|metadata|dir_ls)"
 )
 
 RUNS_PROGRAMS <- list(
@@ -63,7 +64,7 @@ path_in <- function(name, fn) {
 # A function that is given a path is taken to write there, unless its name says that it reads.
 guard_paths <- function(name, package) {
   fn <- get0(name, asNamespace(package), mode = "function", inherits = FALSE)
-  is_reader <- grepl(READER, name, ignore.case = TRUE) && !grepl(WRITER, name, ignore.case = TRUE)
+  is_reader <- grepl(READER, name, ignore.case = TRUE, perl = TRUE) && !grepl(WRITER, name, ignore.case = TRUE)
   for (parameter in grep(PATH_PARAMETER, names(formals(fn)), ignore.case = TRUE, perl = TRUE, value = TRUE)) {
     path <- path_in(parameter, fn)
     deed <- paste0("call ", name, "() on")
