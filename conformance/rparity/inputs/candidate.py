@@ -30,6 +30,7 @@ class Clues:
     kinds: frozenset[str] = frozenset()  # Of "factor", "text", "series", "matrix" and "logical".
     words: frozenset[str] = frozenset()  # Every name and text in the R code.
     labels: Sequence[str] = ()  # The texts that data are compared with.
+    port_labels: Sequence[str] = ()  # Short texts that only the port has.
 
 
 class Candidate(NamedTuple):

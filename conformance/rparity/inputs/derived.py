@@ -12,6 +12,7 @@ from rparity.inputs.candidate import Candidate, Clues, Vector
 from rparity.inputs.columns import columns_of, replaced, resized, with_rows
 from rparity.inputs.domains import AMOUNTS
 from rparity.inputs.invented import MOST_PORT_CONSTANTS, filled, trial_name
+from rparity.inputs.labels import at_texts
 from rparity.inputs.limits import at_limit, lengths_around
 from rparity.inputs.variations import (
     complete_rows,
@@ -171,6 +172,9 @@ def derived(
             with_other_values(arguments, columns, Random(number)),
             spare=not thoroughly,
         )
+    yield from at_texts(
+        arguments, columns, [*clues.labels, *clues.port_labels] if thoroughly else clues.labels
+    )
     ports = clues.port_constants[:MOST_PORT_CONSTANTS] if thoroughly else ()
     for limit in (*ports, *clues.constants):
         for count in lengths_around(limit, _MOST_VALUES // len(columns_of(arguments))):

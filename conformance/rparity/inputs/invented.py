@@ -13,6 +13,7 @@ from rparity.core.notation import option_text
 from rparity.core.roles import Signature
 from rparity.inputs.candidate import Candidate, Clues, Filling, Vector
 from rparity.inputs.domains import EIGHTHS, Domain
+from rparity.inputs.labels import at_texts
 from rparity.inputs.limits import as_share, at_limit, lengths_around, with_share
 from rparity.inputs.variations import (
     variations,
@@ -240,6 +241,19 @@ def at_limits(maker: Maker, domain: Domain, clues: Clues) -> Iterator[Candidate]
             yield from with_share(rows, varied_columns(rows, frozenset()), share)
 
 
+def _at_limits_by_choice(maker: Maker, domain: Domain, clues: Clues) -> Iterator[Candidate]:
+    """A limit that only the port has may count only under another choice than the default."""
+    choices = [
+        (name, one) for name, values in clues.trials.items() for one in values if isinstance(one, bool | str)
+    ]
+    for name, value in choices if clues.port_constants else ():
+        label, arguments = trial_name({name: value}), maker.draw(domain, "limits", options={name: value})
+        for limit in clues.port_constants[:MOST_PORT_CONSTANTS]:
+            for made in at_limit(arguments, varied_columns(arguments, frozenset()), limit, spare=False):
+                if made.name.startswith(("rows-at", "rows-over", "all-at", "all-over")):
+                    yield Candidate(f"{label}/{made.name}", made.arguments, (*made.tags, "options"))
+
+
 def invented(
     maker: Maker, main: Sequence[Domain], others: Sequence[Domain], clues: Clues, has_fixtures: bool
 ) -> Iterator[Candidate]:
@@ -257,10 +271,16 @@ def invented(
     usual = maker.draw(main[0], "single")
     yield from with_single_values(usual, varied_columns(usual, frozenset()))
     yield from with_runs_of_gaps(usual, varied_columns(usual, frozenset()))
+    for domain in (domain for domain in main if domain.kind == "text"):
+        labelled = maker.draw(domain, "labels")
+        yield from at_texts(
+            labelled, varied_columns(labelled, frozenset()), [*clues.labels, *clues.port_labels]
+        )
     yield from long_calls(maker, main[0])
     for number, domain in enumerate(domain for domain in main if not domain.kind or domain is main[0]):
         for candidate in at_limits(maker, domain, clues):
             yield candidate._replace(name=f"{domain.name}-{candidate.name}") if number else candidate
+    yield from _at_limits_by_choice(maker, main[0], clues)
     if EIGHTHS in (*main, *others) and "round" in clues.words:
         yield from _halves(maker)
 
@@ -279,7 +299,7 @@ def blend(first: Arguments, second: Arguments, share: float) -> Arguments:
         ):
             return one
         mixed = one.values + share * (other.values - one.values)
-        return one.holding([float(f"{value:.7g}") if value == value else None for value in mixed.tolist()])
+        return one.holding([float(f"{value:.9g}") if value == value else None for value in mixed.tolist()])
 
     with np.errstate(all="ignore"):
         return {name: between(value, second[name]) for name, value in first.items()}

@@ -12,12 +12,12 @@ from rparity_fixtures import Arguments
 
 _TAGS = ("limits",)
 _MOST_ROWS = 100
-_SIDES = {"at": 0.0, "under": -1e-5, "over": 1e-5}
+SIDES = {"at": 0.0, "under": -1e-5, "over": 1e-5}
 
 Row = tuple[float | None, float | None]  # An entry for each of two columns; None leaves it as it is.
 
 
-def _near(number: float, share: float) -> float:
+def near(number: float, share: float) -> float:
     if not share:
         return number
     return float(f"{number + abs(number or 1) * share:.9g}")
@@ -106,8 +106,8 @@ def at_limit(
     if not (pair := number_pair(columns)):
         return
     count = len(pair[0].value)
-    for side, share in _SIDES.items():
-        number = _near(limit, share)
+    for side, share in SIDES.items():
+        number = near(limit, share)
         rows = {
             form: row for form, row in pairs_showing(number).items() if len(pair) == 2 or form == "actual"
         }

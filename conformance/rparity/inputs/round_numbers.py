@@ -5,11 +5,12 @@ from random import Random
 
 import numpy as np
 
-from rparity.inputs.candidate import Candidate
+from rparity.inputs.candidate import Candidate, Clues, Vector
 from rparity.inputs.columns import Column, replaced, resized, with_entries
-from rparity.inputs.limits import pairs_showing, with_pairs
+from rparity.inputs.invented import MOST_PORT_CONSTANTS
+from rparity.inputs.limits import SIDES, near, pairs_showing, with_pairs
 from rparity.inputs.variations import number_pair, varied_columns, with_other_times
-from rparity_fixtures import Arguments
+from rparity_fixtures import Arguments, RValue
 
 _ROUND = (0, 0.5, 1, 1, 1.5, 2, 2, 3, 4, 5, 6, 8, 10)
 _LENGTHS = (2, 3, 4, 4, 5, 6, 8, 10, 12)
@@ -55,11 +56,22 @@ def _with_limit_in_rows(
     return with_pairs(arguments, pair[:1], steps, rows)
 
 
+def _some_options(clues: Clues, random: Random) -> dict[str, RValue]:
+    """A limit may count only under another choice than the default."""
+    chosen = {name: random.choice(values) for name, values in clues.trials.items() if values}
+    return {
+        name: RValue.of_option(value)
+        for name, value in chosen.items()
+        if not isinstance(value, Vector) and random.random() < 0.6
+    }
+
+
 def on_round_numbers(
-    arguments: Arguments, constants: Sequence[float], words: frozenset[str] = frozenset()
+    arguments: Arguments, clues: Clues, words: frozenset[str] = frozenset()
 ) -> Iterator[Candidate]:
     """Yield variations of one call without end, unless it has nothing to vary."""
-    random, constants = Random("round numbers"), constants or [1]
+    random = Random("round numbers")
+    constants = [*clues.constants, *clues.port_constants[:MOST_PORT_CONSTANTS]] or [1]
     counts = [int(number) for number in constants if number % 1 == 0 and 2 <= number <= _LARGEST_COUNT]
     for number in range(1, 10**9 if varied_columns(arguments, words) else 0):
         changed = arguments
@@ -72,9 +84,12 @@ def on_round_numbers(
             changed = _with_few_values(changed, varied_columns(changed, words), constants, random)
         for _ in range(random.choice((0, 1, 1, 2))):
             columns = varied_columns(changed, words)
-            changed = _with_limit_in_rows(changed, columns, random.choice(constants), counts, random)
+            limit = near(random.choice(constants), random.choice((0, *SIDES.values())))
+            changed = _with_limit_in_rows(changed, columns, limit, counts, random)
         if random.random() < 0.2 and (columns := varied_columns(changed, words)):
             column = random.choice(columns)
             gaps = with_entries(column.value, _some_rows(column, counts, random), None)
             changed = replaced(changed, {column.path: gaps})
-        yield Candidate(f"round-numbers-{number}", changed, ("limits",), spare=True)
+        options = _some_options(clues, random) if random.random() < 0.5 else {}
+        tags = ("limits", "options") if options else ("limits",)
+        yield Candidate(f"round-numbers-{number}", {**changed, **options}, tags, spare=True)

@@ -237,8 +237,8 @@ def variations(
     yield from with_other_rows(arguments, columns, seed)
     yield from with_gaps(arguments, columns)
     yield from with_gaps_elsewhere(arguments, columns)
-    if (over_a_year := with_other_times(arguments, columns, 0, 400)) is not arguments:
-        yield Candidate("over-a-year", over_a_year, spare=True)
+    if (later := with_other_times(arguments, columns, 0, 730)) is not arguments:
+        yield Candidate("over-two-years", later, ("limits",))
     yield from with_other_labels(arguments, columns)
     yield from with_odd_numbers(arguments, columns)
     yield from with_ties(arguments, columns)

@@ -7,6 +7,7 @@ from rparity.core.case import Case
 from rparity.core.study import Combination, NearMiss
 from rparity.oracles.changes import Slip
 from rparity.oracles.near_misses import Variant
+from rparity.oracles.reading.constants import COMMONEST
 from rparity_fixtures import Outcome
 from rparity_reference.code import Edit
 from rparity_reference.laboratory import Laboratory, was_stopped
@@ -31,13 +32,19 @@ class Altered:
 
     @cached_property
     def _variants(self) -> dict[NearMiss, Variant]:
-        def rank(variant: Variant) -> tuple[bool, bool]:
-            """Of two constants that fit, the one that the port has is the likelier."""
-            is_guess = variant.constant is not None and abs(variant.constant) not in self._port_sizes
-            return isinstance(variant.miss, Slip), is_guess
-
-        variants = sorted((*self._first, *self._more()), key=rank)
+        variants = sorted((*self._first, *self._more()), key=self._rank)
         return {variant.miss: variant for variant in variants}
+
+    def _rank(self, variant: Variant) -> int:
+        """Order those that fit equally. The port's own code says whether another constant is likely."""
+        if isinstance(variant.miss, Slip):
+            return 3
+        if variant.constants is None:
+            return 1
+        old, new = map(abs, variant.constants)
+        if new not in self._port_sizes:
+            return 2
+        return 1 if old in self._port_sizes or old in COMMONEST else 0
 
     def candidates(self) -> Sequence[NearMiss]:
         return list(self._variants)

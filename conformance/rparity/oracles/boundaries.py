@@ -7,7 +7,7 @@ from rparity.core.case import Case
 from rparity.inputs.invented import blend
 from rparity_fixtures import RValue
 
-_HALVINGS = 14
+_HALVINGS = 22
 _MOST_BOUNDARIES = 16
 _PAIRS_EACH = 2
 _LARGEST = 400

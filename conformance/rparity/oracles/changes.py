@@ -50,7 +50,7 @@ class Change(NamedTuple):
     sought: bool = True
     code: str = ""  # What to show, if not the node.
     is_slip: bool = False
-    constant: float | None = None  # The number that it puts in the place of another.
+    constants: tuple[float, float] | None = None  # A number of R's, and the one that it puts in its place.
 
 
 class Slip(NearMiss, frozen=True):

@@ -110,7 +110,10 @@ class InHouse(Oracle):
             name: self._reading.trials(name, request.port_defaults.get(name) if request else None)
             for name in names
         }
-        clues = self._reading.clues(trials, request.port_constants if request else ())
+        if request:
+            clues = self._reading.clues(trials, request.port_constants, request.port_texts)
+        else:
+            clues = self._reading.clues(trials, (), ())
         shown = {
             kind
             for call in self._setting.examples[:200]

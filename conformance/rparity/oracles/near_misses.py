@@ -1,5 +1,6 @@
 """Alter an R function in each of the small ways in which ports go wrong."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -32,7 +33,7 @@ class Variant(NamedTuple):
     unlikely: bool
     sought: bool
     moves_limit: bool
-    constant: float | None
+    constants: tuple[float, float] | None
 
 
 def _fits(trap: Trap, node: Node) -> bool:
@@ -104,8 +105,12 @@ def _constant_at(node: Node) -> float | None:
     return float(value.values[0]) if value.values[0] == value.values[0] else None
 
 
-def _is_in_limit(node: Node) -> bool:
-    return any(above.calls(*LIMITING) for above in node.ancestors())
+def _may_be_limit(node: Node) -> bool:
+    """Tell whether a node is in a comparison or the like, or is kept in a variable, as limits often are."""
+    is_kept = (
+        node.kind != "language" and node.parent and node.parent.calls("<-", "=", "c", "switch", "[", "[[")
+    )
+    return bool(is_kept) or any(above.calls(*LIMITING) for above in node.ancestors())
 
 
 def _other_constant(node: Node, old: float, new: float, sought: bool = True) -> Change:
@@ -118,20 +123,33 @@ def _other_constant(node: Node, old: float, new: float, sought: bool = True) -> 
         f"Use {number(old, 15)}.",
         unlikely=not sought,
         sought=sought,
-        constant=new,
+        constants=(old, new),
     )
+
+
+def _neighbours(old: float, is_limit: bool) -> list[float]:
+    if old % 1 == 0 and abs(old) < 1e6:
+        return [old + 1, old - 1]
+    return [float(f"{old * factor:.6g}") for factor in ((1.01, 0.99) if is_limit else (1.01,))]
 
 
 def _from_constants(nodes: Sequence[Node]) -> Iterator[Change]:
     for node in nodes:
-        if (old := _constant_at(node)) is None:
+        if (old := _constant_at(node)) is not None:
+            yield from (_other_constant(node, old, new) for new in _neighbours(old, _may_be_limit(node)))
+
+
+def _from_tables_of_constants(nodes: Sequence[Node]) -> Iterator[Change]:
+    """A global such as c(pm25 = 35, no2 = 200) has a limit for each choice."""
+    for node in nodes:
+        is_global = node.kind == "symbol" and node.word not in node.unit.locals
+        table = node.unit.globals.get(node.word) if is_global else None
+        if table is None or len(table) < 2 or table.type not in ("double", "integer"):
             continue
-        is_limit = _is_in_limit(node)
-        if old % 1 == 0 and abs(old) < 1e6:
-            others = [old + 1, old - 1]
-        else:
-            others = [float(f"{old * factor:.6g}") for factor in ((1.01, 0.99) if is_limit else (1.01,))]
-        yield from (_other_constant(node, old, new) for new in others)
+        for place, old in enumerate(table.values.tolist(), start=1):
+            for new in _neighbours(old, is_limit=True) if math.isfinite(old) else ():
+                edit = node.edit("template", "replace(.node, .value[[1]], .value[[2]])", [place, new])
+                yield _other_constant(node, old, new)._replace(edits=(edit,))
 
 
 def _from_port_constants(nodes: Sequence[Node], constants: Sequence[float]) -> Iterator[Change]:
@@ -143,6 +161,14 @@ def _from_port_constants(nodes: Sequence[Node], constants: Sequence[float]) -> I
             if 0 < old < 1:  # Percentiles go from 0 to 100.
                 others += [float(f"{new / 100:.12g}") for new in constants if 1 < new < 100]
             yield from (_other_constant(node, old, new, sought=False) for new in others if new != old)
+
+
+def _from_sets(nodes: Sequence[Node]) -> Iterator[Change]:
+    for node in nodes:
+        is_set = node.parent and node.parent.calls("c") and node.parent.is_argument(1, "%in%")
+        if is_set and literal(node) is not None:
+            edit = node.edit("template", "NULL")
+            yield Change("member-dropped", node, (edit,), f"lacks {node.code} in this set", "Add it.")
 
 
 def _from_checks(nodes: Sequence[Node]) -> Iterator[Change]:
@@ -322,7 +348,9 @@ def changes_of(
     yield from _from_traps(nodes, general=False)
     yield from _from_own_options(nodes, trials)
     yield from _from_called_options(nodes)
+    yield from _from_sets(nodes)
     yield from _from_constants(nodes)
+    yield from _from_tables_of_constants(nodes)
     yield from _from_branches(nodes)
     yield from _from_checks(nodes)
     yield from _from_traps(nodes, general=True)
@@ -352,7 +380,7 @@ def named(changes: Iterator[Change], root: Path, namer: Namer) -> list[Variant]:
         )
         kind = Slip if change.is_slip else NearMiss
         miss = kind(id_, place, change.does, change.fix, change.overrides)
-        moves_limit = change.kind.startswith(_LIMIT_KINDS) and _is_in_limit(change.node)
+        moves_limit = change.kind.startswith(_LIMIT_KINDS) and _may_be_limit(change.node)
         variants.append(
             Variant(
                 miss,
@@ -361,7 +389,7 @@ def named(changes: Iterator[Change], root: Path, namer: Namer) -> list[Variant]:
                 change.unlikely,
                 change.sought,
                 moves_limit,
-                change.constant,
+                change.constants,
             )
         )
     return variants

@@ -25,6 +25,7 @@ class Request:
     port_constants: Sequence[float] = ()
     port_defaults: Mapping[str, Any] = field(default_factory=dict)  # By the reference's names.
     port_limits: Sequence[float] = ()  # Those of its constants that may matter on some inputs only.
+    port_texts: Sequence[str] = ()
 
 
 class Offer(NamedTuple):

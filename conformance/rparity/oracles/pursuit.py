@@ -23,12 +23,12 @@ def round_cases(fit: Fit, bases: Sequence[tuple[Case, Arguments]], clues: Clues)
     """Yield cases from each kind of input that suits the function, and each of the user's, in turn."""
 
     def generated(name: str, arguments: Arguments) -> Iterator[Case]:
-        for candidate in on_round_numbers(arguments, clues.constants):
+        for candidate in on_round_numbers(arguments, clues):
             named = candidate._replace(name=f"{name}-{candidate.name}")
             yield named.as_case("generated", fit.maker.signature.data, "generated")
 
     def derived(source: Case, arguments: Arguments) -> Iterator[Case]:
-        for candidate in on_round_numbers(arguments, clues.constants, clues.words):
+        for candidate in on_round_numbers(arguments, clues, clues.words):
             yield candidate.derived_from(source)
 
     streams = [generated(domain.name, fit.maker.draw(domain, "round")) for domain in fit.main]

@@ -1,7 +1,6 @@
-"""The numbers in a port's code."""
+"""The numbers and short texts in a port's code."""
 
 import dis
-import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from types import CodeType, FunctionType
@@ -10,6 +9,8 @@ from typing import Any, Literal, NamedTuple
 from rparity.ports.reach import is_users, nested_code, referred_to
 
 _COMMONEST = (0, 1, 2, -1, 100)
+_LONGEST_TEXT = 25
+_MOST_MEMBERS = 20
 _LOADS = ("LOAD_CONST", "LOAD_SMALL_INT", "RETURN_CONST")
 _ARITHMETIC = ("+", "-", "*", "/", "**")
 
@@ -19,17 +20,24 @@ _Use = Literal["compared", "computed with", "other"]
 class Constants(NamedTuple):
     every: list[float]  # Those that are likeliest to be limits come first.
     limits: list[float]  # Those of the user's own code that may matter on some inputs and not on others.
+    texts: list[str]  # Those of the user's own code that may be labels or dates.
 
 
-def _numbers(value: Any, depth: int = 2) -> Iterator[float]:
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        if abs(value) < 1e300 and math.isfinite(value):
-            yield float(value)
-    elif isinstance(value, tuple | list | frozenset | dict) and len(value) <= 20 and depth:
-        if isinstance(value, frozenset):
-            value = sorted(value, key=repr)
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _numbers(item, depth - 1)
+def _members(value: Any, depth: int = 2) -> Iterator[Any]:
+    """Yield a value, or else what a short collection holds."""
+    if not isinstance(value, tuple | list | set | frozenset | dict):
+        yield value
+    elif len(value) <= _MOST_MEMBERS and depth:
+        items = [*value, *value.values()] if isinstance(value, dict) else value
+        for item in sorted(items, key=repr) if isinstance(items, set | frozenset) else items:
+            yield from _members(item, depth - 1)
+
+
+def _numbers(value: Any) -> list[float]:
+    numbers = (
+        item for item in _members(value) if isinstance(item, int | float) and not isinstance(item, bool)
+    )
+    return [float(number) for number in numbers if abs(number) < 1e300]
 
 
 def _span(instruction: dis.Instruction) -> tuple[tuple[int, int], tuple[int, int]]:
@@ -65,8 +73,31 @@ def _uses(function: FunctionType) -> Iterator[tuple[float, _Use]]:
     return ((number, use) for number, use in written if use == "compared" or number not in _COMMONEST)
 
 
+def _texts_in(value: Any) -> list[str]:
+    return [item for item in _members(value) if isinstance(item, str) and 0 < len(item) <= _LONGEST_TEXT]
+
+
+def _texts(function: FunctionType) -> Iterator[str]:
+    """Leave out the names of keyword arguments, and messages of errors."""
+    for code in nested_code(function.__code__):
+        steps = list(dis.get_instructions(code))
+        errors = [_span(step) for step in steps if step.opname == "RAISE_VARARGS"]
+        for step, following in pairwise(steps):
+            start, end = _span(step)
+            is_message = any(first <= start and end <= last for first, last in errors)
+            if step.opname in _LOADS and following.opname != "CALL_KW" and not is_message:
+                yield from _texts_in(step.argval)
+    for value in referred_to(function):
+        yield from _texts_in(value)
+
+
 def constants_of(functions: Sequence[FunctionType]) -> Constants:
     found = [(number, use, is_users(own.__code__)) for own in functions for number, use in _uses(own)]
     found.sort(key=lambda item: (item[0] in _COMMONEST, item[1] != "compared", item[1] == "computed with"))
     limits = (number for number, use, is_own in found if is_own and use != "computed with")
-    return Constants(list(dict.fromkeys(number for number, _, _ in found)), list(dict.fromkeys(limits)))
+    texts = (text for own in functions if is_users(own.__code__) for text in _texts(own))
+    return Constants(
+        list(dict.fromkeys(number for number, _, _ in found)),
+        list(dict.fromkeys(limits)),
+        list(dict.fromkeys(texts)),
+    )

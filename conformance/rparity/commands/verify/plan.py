@@ -119,6 +119,7 @@ def make_plan(pair: Pair, place: Place, port: Port, mode: Mode, sessions: Sessio
             port.constants.every,
             defaults,
             port.constants.limits,
+            port.constants.texts,
         )
     )
     cases = [case for case in offer.cases if scope.is_wanted(case)]

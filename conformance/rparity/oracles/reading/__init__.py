@@ -5,7 +5,7 @@ from typing import Any
 
 from rparity.core.roles import ROLES, Signature, parse_call, role_of
 from rparity.inputs.candidate import Clues
-from rparity.oracles.reading.constants import constants_in
+from rparity.oracles.reading.constants import compared_texts, constants_in
 from rparity.oracles.reading.constants import literal as literal
 from rparity.oracles.reading.harm import harm_in
 from rparity.oracles.reading.parameters import Parameters
@@ -15,6 +15,7 @@ from rparity_reference.code import Node, Unit
 from rparity_reference.recording import Header
 
 _OF_LEVELS = ("levels", "nlevels", "droplevels")
+_MOST_LABELS = 12
 _KIND_WORDS = {
     "factor": ("is.factor", *_OF_LEVELS),
     "text": ("is.character", "tolower", "toupper", "trimws"),
@@ -85,27 +86,25 @@ class Reading:
     def trials(self, name: str, port_default: Any = None) -> list[Any]:
         return trials(self._parameters, name, port_default)
 
-    def clues(self, trials: Mapping[str, Sequence[Any]], port_constants: Sequence[float]) -> Clues:
+    def clues(
+        self, trials: Mapping[str, Sequence[Any]], port_constants: Sequence[float], port_texts: Sequence[str]
+    ) -> Clues:
         nodes = [node for unit in self._units for node in unit.walk()]
         # A package takes many kinds of value that no port is meant to, but a season changes its formula.
         own = [node for node in nodes if node.unit.file or node.calls(*_KIND_WORDS["series"])]
         calls = {node.word for node in own if _is_about_an_argument(node)}
         options = {value for values in trials.values() for value in values if isinstance(value, str)}
-        labels = dict.fromkeys(node.word for node in own if _is_compared_text(node))
-        constants = constants_in(self._units)
+        labels = dict.fromkeys(label for node in own for label in compared_texts(node))
+        constants, words = constants_in(self._units), frozenset(node.word for node in nodes)
         return Clues(
             constants,
             [number for number in port_constants if number not in constants],
             trials,
             frozenset(kind for kind, words in _KIND_WORDS.items() if calls.intersection(words)),
-            frozenset(node.word for node in nodes),
-            [label for label in labels if label and label not in options],
+            words,
+            [label for label in labels if label and label not in options][:_MOST_LABELS],
+            [label for label in port_texts if label not in {*words, *options, *labels}][:_MOST_LABELS],
         )
-
-
-def _is_compared_text(node: Node) -> bool:
-    is_compared = node.is_argument(0, "==", "!=") or node.is_argument(1, "==", "!=")
-    return node.kind == "character" and is_compared and node.is_computed
 
 
 def _is_about_an_argument(call: Node) -> bool:

@@ -4,12 +4,16 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from rparity.oracles.sites import LIMITING, computed_nodes
+import numpy as np
+
+from rparity.oracles.sites import COMPARISONS, LIMITING, computed_nodes
 from rparity_fixtures import RValue
 from rparity_reference.code import Node, Unit
 
-_COMMONEST = (0, 1, 2, 100, -1)
+COMMONEST = (0, 1, 2, 100, -1)
 _MOST_CONSTANTS = 16
+_ARITHMETIC = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
+_MATCHING = ("%in%", "identical", "match", "startsWith", "endsWith", "grepl", "as.Date", "as.POSIXct")
 
 
 def literal(node: Node) -> Any:
@@ -25,8 +29,27 @@ def literal(node: Node) -> Any:
     return node.word if node.kind == "character" else None
 
 
+def _worked_out(node: Node) -> float:
+    """Return the value of arithmetic on numbers alone, such as 15 * 60, and else NaN."""
+    if node.is_number:
+        return node.number
+    if node.calls("("):
+        return _worked_out(node.arguments[0])
+    if node.kind == "symbol":
+        default = node.unit.defaults.get(node.word)
+        numbers = [default.number] if default and default.is_number else _numbers_at(node)
+        return numbers[0] if len(numbers) == 1 else math.nan
+    if node.calls(*_ARITHMETIC) and len(node.arguments) == 2:
+        first, second = map(_worked_out, node.arguments)
+        with np.errstate(all="ignore"):
+            return float(_ARITHMETIC[node.word](first, second))
+    return math.nan
+
+
 def _numbers_at(node: Node) -> list[float]:
-    """Return the number that a node is, or those of the global that it names."""
+    """Return the number that a node is or works out to, or those of the global that it names."""
+    if node.calls(*_ARITHMETIC):
+        return [number] if math.isfinite(number := _worked_out(node)) else []
     if node.is_number:
         is_negated = node.parent and node.parent.calls("-") and len(node.parent.arguments) == 1
         return [-node.number if is_negated else node.number]
@@ -43,5 +66,17 @@ def constants_in(units: Sequence[Unit]) -> list[float]:
         if any(above.calls(*LIMITING) for above in node.ancestors()):
             compared += _numbers_at(node)
         else:
-            others += [number for number in _numbers_at(node) if number not in _COMMONEST]
+            others += [number for number in _numbers_at(node) if number not in COMMONEST]
     return list(dict.fromkeys([*compared, *others]))[:_MOST_CONSTANTS]
+
+
+def compared_texts(node: Node) -> Sequence[str]:
+    """Return the text that a node is, or those of the global that it names, if it is compared."""
+    call = node.parent.parent if node.parent and node.parent.calls("c") else node.parent
+    is_compared = call and call.calls(*_MATCHING, *COMPARISONS) and node.is_computed
+    if not is_compared or node.label in ("format", "tz"):
+        return []
+    value = node.unit.globals.get(node.word) if node.kind == "symbol" else None
+    if value is not None and value.type == "character":
+        return list(filter(None, value.values))
+    return [node.word] if node.kind == "character" else []

@@ -64,6 +64,9 @@ def _texts_for(parameters: Parameters, name: str) -> Iterator[str]:
     """Yield the texts that a parameter is compared with, switched on, or passed on as a choice of."""
     if default := parameters.defaults.get(name):
         yield from _texts_in(default)
+        for table in (value for unit in parameters.units for value in unit.globals.values()):
+            if default.word in table.names:  # A global such as c(pm25 = 35, no2 = 200).
+                yield from table.names
     for use in parameters.uses(name):
         if use.parent and use.is_argument(0, "tolower", "toupper", "match.arg", "["):
             use = use.parent
