@@ -124,6 +124,19 @@ def test_a_file_that_is_sought_by_a_private_name_is_followed_in_private(rparity,
     assert "Secretville" not in committed()
 
 
+@pytest.mark.parametrize("name", ["sign-off.html", "reports/[May] scores.html"])
+def test_a_report_is_as_private_as_the_data_that_it_quotes(rparity, project, name):
+    git("init", "-q")
+    Path("reports").mkdir()
+    command = f"verify errmetrics:mae --against Metrics::mae --output '{name}' --actual y --predicted f"
+    rparity(f"{command} --data patients.csv")
+    assert name in git("ls-files", "-o", "--exclude-standard")
+    ran = rparity(f"{command} --data {ignored(project)} --by site --verbose")
+    assert "git now ignores it too" in ran.text
+    assert "Secretville" in Path(name).read_text()
+    assert name not in git("ls-files", "-o", "--exclude-standard")
+
+
 def test_what_fuzzing_derives_from_private_data_is_private(rparity, project):
     Path("port.py").write_text(
         PORT.replace(

@@ -55,6 +55,10 @@ def _verify(given: Namespace, hosts: Hosts) -> list["Report"]:
             "Give both PORT and --against, or no settings at all to check every pair in pyproject.toml."
         )
     reports = run_pairs(pairs, folder, mode, hosts=hosts, report_file=given.output)
+    if given.output:
+        from rparity.commands.verify.private_report import keep_report_private
+
+        keep_report_private(given.output, reports, pairs, folder, root)
     return [dataclasses.replace(report, verbose=given.verbose) for report in reports]
 
 

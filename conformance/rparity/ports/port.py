@@ -160,9 +160,14 @@ class Port:
             self._child.send(calls)
             for call in calls:
                 started = time.monotonic()
-                outcome, self._last_seconds = self._child.receive(
+                outcome, self._last_seconds, refused = self._child.receive(
                     seconds + (_PANDAS_SECONDS if call.form or not self._has_hung else 0)
                 )
+                if refused:
+                    raise CouldNotCheck(
+                        f"The port {self.name} would change {refused}. Checking changes nothing, so it "
+                        "stopped. Move that step out of the function, or write to a temporary file."
+                    )
                 if not call.form:
                     self._slowest = max(self._slowest, time.monotonic() - started)
                 yield outcome

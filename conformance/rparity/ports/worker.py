@@ -19,6 +19,7 @@ from rparity.core.to_python import to_python
 from rparity.ports.binding import PortCall
 from rparity.ports.description import describe
 from rparity.ports.forms import FORMS
+from rparity.ports.guard import FileGuard
 from rparity.ports.lines import LineWatch
 from rparity_fixtures import Outcome
 from rparity_fixtures.errors import suggestion
@@ -102,11 +103,13 @@ def _call(function: Callable[..., Any], call: PortCall, lines: LineWatch) -> Out
 def serve(connection: Connection) -> None:
     """Send the port's description, or why it has none; then each call's outcome and processor time."""
     warnings.simplefilter("ignore")
+    guard = FileGuard()
     while True:
         match connection.recv():
             case ("load", str(folder), port):
                 try:
                     os.chdir(folder)
+                    guard.folder = Path.cwd()
                     function = load_port(port)
                     lines = LineWatch(function)
                     connection.send(describe(function))
@@ -121,4 +124,4 @@ def serve(connection: Connection) -> None:
                 for call in calls:
                     started = time.thread_time()
                     outcome = _call(function, call, lines)
-                    connection.send((outcome, time.thread_time() - started))
+                    connection.send((outcome, time.thread_time() - started, guard.refused))
