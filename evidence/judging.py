@@ -79,15 +79,21 @@ def _swapped(inputs: Inputs) -> Inputs:
     return {**inputs, first: inputs[second], second: inputs[first]}
 
 
+def _scored(inputs: Inputs) -> Inputs:
+    """Return those of the first two arguments that are vectors of numbers."""
+    leading = list(inputs.items())[:2]
+    return {name: value for name, value in leading if isinstance(value, np.ndarray) and value.dtype == float}
+
+
 def _has_incomplete_pair(inputs: Inputs) -> bool:
-    first, second, *_ = inputs.values()
-    return len(first) == len(second) >= 5 and bool(np.isnan(first + second).any())
+    vectors = _scored(inputs).values()
+    lengths = set(map(len, vectors))
+    return len(lengths) == 1 and min(lengths) >= 5 and bool(np.isnan(sum(vectors)).any())
 
 
 def _complete_pairs(inputs: Inputs) -> Inputs:
-    first, second, *_ = inputs
-    kept = ~np.isnan(inputs[first] + inputs[second])
-    return {**inputs, first: inputs[first][kept], second: inputs[second][kept]}
+    kept = ~np.isnan(sum(_scored(inputs).values()))
+    return {**inputs, **{name: vector[kept] for name, vector in _scored(inputs).items()}}
 
 
 class Judge:

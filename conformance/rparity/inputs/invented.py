@@ -20,7 +20,7 @@ from rparity.inputs.variations import (
     varied_columns,
     with_gaps,
     with_runs_of_gaps,
-    with_single_values,
+    with_unequal_lengths,
 )
 from rparity_fixtures import Arguments, RValue
 from rparity_fixtures.classes import frequency, row_count, series, take_rows, text
@@ -264,12 +264,12 @@ def invented(
         return
     yield from _draws(maker, main, others)
     for domain in (*main, *(domain for domain in others if domain.kind)):
-        if domain.kind or domain.name != "amounts" or not has_fixtures:
-            for variation in variations(maker.draw(domain, "varied", max(domain.length - 4, 5))):
-                spare = variation.spare or domain not in main
-                yield Candidate(f"{domain.name}-{variation.name}", variation.arguments, variation.tags, spare)
+        is_shipped = has_fixtures and domain.name == "amounts"  # Fixtures have the like, with fewer values.
+        for variation in variations(maker.draw(domain, "varied", max(domain.length - 4, 5))):
+            spare = variation.spare or domain not in main or is_shipped
+            yield Candidate(f"{domain.name}-{variation.name}", variation.arguments, variation.tags, spare)
     usual = maker.draw(main[0], "single")
-    yield from with_single_values(usual, varied_columns(usual, frozenset()))
+    yield from with_unequal_lengths(usual, varied_columns(usual, frozenset()))
     yield from with_runs_of_gaps(usual, varied_columns(usual, frozenset()))
     for domain in (domain for domain in main if domain.kind == "text"):
         labelled = maker.draw(domain, "labels")

@@ -109,12 +109,20 @@ def with_certain_shares(arguments: Arguments, columns: Sequence[Column]) -> Iter
                 yield Candidate(f"certainty-in-{scores.name}", replaced(arguments, changes), spare=True)
 
 
-def with_single_values(arguments: Arguments, columns: Sequence[Column]) -> Iterator[Candidate]:
-    """NumPy repeats a single value where an R function may check the lengths."""
-    for column in columns:
-        if len(column.path) == 1 and len(columns) > 1:
-            single = replaced(arguments, {column.path: take_rows(column.value, [0])})
-            yield Candidate(f"one-value-in-{column.name}", single, ("unequal-lengths",), spare=True)
+def with_unequal_lengths(arguments: Arguments, columns: Sequence[Column]) -> Iterator[Candidate]:
+    """Where an R function may check the lengths, NumPy repeats a single value and pandas aligns."""
+    vectors = [column for column in columns if len(column.path) == 1]
+    for column in vectors if len(vectors) > 1 else ():
+        empty = {other.path: take_rows(other.value, np.arange(0)) for other in vectors}
+        changes = {
+            f"one-value-in-{column.name}": {column.path: take_rows(column.value, [0])},
+            f"one-short-in-{column.name}": {
+                column.path: take_rows(column.value, range(1, row_count(column.value)))
+            },
+            f"one-value-only-in-{column.name}": empty | {column.path: take_rows(column.value, [0])},
+        }
+        for name, change in changes.items():
+            yield Candidate(name, replaced(arguments, change), ("unequal-lengths",), spare=True)
 
 
 def number_pair(columns: Sequence[Column]) -> list[Column]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from rparity.core.case import Case
@@ -85,28 +86,40 @@ class Exploration:
         ]
         return beside_boundaries([case for case in ordinary if self.request.is_in_claim(case)], self._decide)
 
-    def branches(self, root: Path) -> list[Branch]:
-        """Return each branch that yields a value, having added a case for it where one was needed."""
+    def _with_values(self) -> list[Case]:
         cases = [case for case in self._ordered() if self._has_value(case)]
-        cases = [
+        return [
             case for case in cases if case.source != "own" or case.size <= 100 * _LONG or len(cases) < 10
         ][:5000]
-        checking = checking_units(self.laboratory.units)
-        reached, namer, branches = self._marks_of(cases), Namer(), []
-        for node, (mark, code) in self.marks.branches.items():
-            is_whole_function = node is node.unit.body and node.unit.number == 1
-            if yields_value(node) and node.unit not in checking and not is_whole_function:
-                running = [case for case, marks in zip(cases, reached, strict=True) if mark in marks][
-                    :_TELLING
-                ]
-                self._promote(
-                    running[:_PROMOTED] if sum(case in self.cases for case in running) < _PROMOTED else []
-                )
-                ids = tuple(case.id for case in running if case in self.cases)
-                if ids or self._is_outermost(node):
-                    branches.append(
-                        Branch(namer.id("branch-not-run", node.unit, code), place_of(node, root, code), ids)
-                    )
+
+    @cached_property
+    def _yielding(self) -> list[Node]:
+        """The branches and helpers that yield a value."""
+        checking, whole = checking_units(self.laboratory.units), self.laboratory.units[0].body
+        nodes = (node for node in self.marks.branches if node is not whole and node.unit not in checking)
+        return list(filter(yields_value, nodes))
+
+    def running(self, branch: Node, cases: Sequence[Case]) -> list[Case]:
+        mark, _ = self.marks.branches[branch]
+        return [case for case, marks in zip(cases, self._marks_of(cases), strict=True) if mark in marks]
+
+    def unreached(self) -> list[Node]:
+        """Return the branches of the user's own files that no case runs."""
+        cases = self._with_values()
+        return [node for node in self._yielding if node.unit.file and not self.running(node, cases)]
+
+    def branches(self, root: Path) -> list[Branch]:
+        """Return each branch that yields a value, having added a case for it where one was needed."""
+        cases, namer, branches = self._with_values(), Namer(), []
+        self._marks_of(cases)  # The marks of every case say later which nodes ran.
+        for node in self._yielding:
+            running, (_, code) = self.running(node, cases)[:_TELLING], self.marks.branches[node]
+            if sum(case in self.cases for case in running) < _PROMOTED:
+                self._promote(running[:_PROMOTED])
+            ids = tuple(case.id for case in running if case in self.cases)
+            if ids or self._is_outermost(node):
+                id_ = namer.id("branch-not-run", node.unit, code)
+                branches.append(Branch(id_, place_of(node, root, code), ids))
         self._try_checks()
         return branches
 
@@ -117,6 +130,8 @@ class Exploration:
             case for case in self._ordered() if not self._has_value(case) and self.request.is_wanted(case)
         ]
         refused = [case for case in refused if "options" not in case.tags and case.size <= _LONG]
+        # Without its own check, a port refuses some unequal lengths and takes others.
+        self._promote([case for case in refused if "unequal-lengths" in case.tags])
         if not ways or not refused:
             return
         reached = self._marks_of(refused)

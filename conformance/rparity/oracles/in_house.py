@@ -124,8 +124,11 @@ class InHouse(Oracle):
     def offer(self, request: Request) -> Offer:
         self._request, clues = request, self._clues(request)
         exploration, units = self._selection.explore(request, clues), self._laboratory.units
+        pursuit = self._selection.pursuit(exploration, clues)
         if self._harm:
             exploration.spare = []
+        elif units:
+            pursuit.reach_branches()
         branches = exploration.branches(self._root) if units else []
         self._measure(exploration.cases)
         told: dict[NearMiss, dict[Case, Outcome]] = {}
@@ -134,7 +137,7 @@ class InHouse(Oracle):
             variants = named(changes_of(nodes, self.signature, clues.trials), self._root, namer)
             told = exploration.tell([variant for variant in variants if variant.sought])
             untold = [variant for variant in variants if told.get(variant.miss) == {}]
-            told |= self._selection.pursue(exploration, untold, clues)
+            told |= pursuit.tell_limits(untold)
             self._measure(exploration.cases)
             known = {repr(variant.edits) for variant in variants}
             changes = (

@@ -12,6 +12,7 @@ from rparity.inputs.candidate import Vector
 from rparity.inputs.invented import MOST_PORT_CONSTANTS
 from rparity.oracles.changes import Change, Slip, Trap, traps
 from rparity.oracles.reading import literal
+from rparity.oracles.reading.constants import constants_deciding
 from rparity.oracles.sites import LIMITING, Namer, arms, is_guard, place_of, shown, yields_value
 from rparity.oracles.slips import slips
 from rparity_reference.code import Edit, Node
@@ -32,7 +33,7 @@ class Variant(NamedTuple):
     in_guard: bool
     unlikely: bool
     sought: bool
-    moves_limit: bool
+    limits: Sequence[float] | None  # If it moves a limit, the numbers that bear on that.
     constants: tuple[float, float] | None
 
 
@@ -380,7 +381,9 @@ def named(changes: Iterator[Change], root: Path, namer: Namer) -> list[Variant]:
         )
         kind = Slip if change.is_slip else NearMiss
         miss = kind(id_, place, change.does, change.fix, change.overrides)
-        moves_limit = change.kind.startswith(_LIMIT_KINDS) and _may_be_limit(change.node)
+        limits = None
+        if change.kind.startswith(_LIMIT_KINDS) and _may_be_limit(change.node):
+            limits = change.constants or constants_deciding(change.node)
         variants.append(
             Variant(
                 miss,
@@ -388,7 +391,7 @@ def named(changes: Iterator[Change], root: Path, namer: Namer) -> list[Variant]:
                 is_guard(change.node),
                 change.unlikely,
                 change.sought,
-                moves_limit,
+                limits,
                 change.constants,
             )
         )

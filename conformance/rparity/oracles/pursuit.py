@@ -1,6 +1,7 @@
-"""A second search for cases, aimed at the limits in an R function that no case has yet put to the test."""
+"""A second search for cases, aimed at the branches and limits of an R function that no case has tested."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 from rparity.core.case import Case
@@ -9,57 +10,88 @@ from rparity.core.study import NearMiss
 from rparity.inputs.candidate import Clues
 from rparity.inputs.round_numbers import on_round_numbers
 from rparity.oracles.answerer import Answerer
+from rparity.oracles.exploration import Exploration
 from rparity.oracles.fitting import Fit
 from rparity.oracles.near_misses import Variant
+from rparity.oracles.reading.constants import constants_deciding
 from rparity_fixtures import Arguments, Outcome
-from rparity_reference.laboratory import Laboratory, was_stopped
+from rparity_reference.laboratory import was_stopped
 
 _BATCH = 60
 _TELLING = 2
 _MOST_LIMITS = 24
 
 
-def round_cases(fit: Fit, bases: Sequence[tuple[Case, Arguments]], clues: Clues) -> Iterator[Case]:
-    """Yield cases from each kind of input that suits the function, and each of the user's, in turn."""
+@dataclass(frozen=True)
+class Pursuit:
+    """`bases` are the user's calls, and `fair` leaves out the cases that would be unfair to a port."""
 
-    def generated(name: str, arguments: Arguments) -> Iterator[Case]:
-        for candidate in on_round_numbers(arguments, clues):
-            named = candidate._replace(name=f"{name}-{candidate.name}")
-            yield named.as_case("generated", fit.maker.signature.data, "generated")
+    exploration: Exploration
+    answerer: Answerer
+    fit: Fit
+    bases: Sequence[tuple[Case, Arguments]]
+    clues: Clues
+    fair: Callable[[Sequence[Case]], Sequence[Case]]
 
-    def derived(source: Case, arguments: Arguments) -> Iterator[Case]:
-        for candidate in on_round_numbers(arguments, clues, clues.words):
-            yield candidate.derived_from(source)
+    def _drawn(self, name: str, aims: Sequence[float]) -> Iterator[Case]:
+        """Yield cases from each kind of input that suits the function, and each of the user's, in turn."""
+        maker, clues = self.fit.maker, self.clues
 
-    streams = [generated(domain.name, fit.maker.draw(domain, "round")) for domain in fit.main]
-    streams += [derived(source, arguments) for source, arguments in bases]
-    while turn := [case for stream in streams for case in islice(stream, 1)]:
-        yield from turn
+        def generated(label: str, arguments: Arguments) -> Iterator[Case]:
+            for candidate in on_round_numbers(arguments, clues, aims, label):
+                yield candidate.as_case("generated", maker.signature.data, "generated")
 
+        def derived(source: Case, arguments: Arguments) -> Iterator[Case]:
+            for candidate in on_round_numbers(arguments, clues, aims, name):
+                yield candidate.derived_from(source)
 
-def pursue(
-    laboratory: Laboratory,
-    answerer: Answerer,
-    variants: Sequence[Variant],
-    cases: Iterator[Case],
-    fair: Callable[[Sequence[Case]], Sequence[Case]],
-) -> dict[NearMiss, dict[Case, Outcome]]:
-    """Return the near misses that some of `cases` tell from R, with their answers on those."""
-    told: dict[NearMiss, dict[Case, Outcome]] = {}
-    open_ = list(variants[:_MOST_LIMITS])
-    while open_ and (batch := list(islice(cases, _BATCH))):
-        answered = {
-            case.hash: case for case in answerer.attempt(batch) if answerer.answers[case.hash].error is None
-        }
-        smallest = sorted(answered.values(), key=lambda case: (case.private, case.size))
-        found = laboratory.find_telling([(variant.edits, smallest) for variant in open_], _TELLING)
-        for variant, outcomes in zip(open_, list(found), strict=True):
-            differing = [
-                answered[key]
-                for key, got in outcomes.items()
-                if not was_stopped(got) and not agree(answerer.answers[key], got)
-            ]
-            if telling := fair(differing):
-                told[variant.miss] = {case: outcomes[case.hash] for case in telling}
-        open_ = [variant for variant in open_ if variant.miss not in told]
-    return told
+        streams = [generated(f"{domain.name}-{name}", maker.draw(domain, name)) for domain in self.fit.main]
+        streams += [derived(source, arguments) for source, arguments in self.bases]
+        while turn := [case for stream in streams for case in islice(stream, 1)]:
+            yield from turn
+
+    def _batch_sizes(self) -> Iterator[tuple[int, int]]:
+        budget = self.exploration.effort.spare
+        return enumerate((min(_BATCH, budget - done) for done in range(0, budget, _BATCH)), start=1)
+
+    def _answered(self, name: str, size: int, aims: Sequence[float]) -> list[Case]:
+        """Return new cases on which R gives no error, the public and small ones first."""
+        wanted = filter(self.exploration.request.is_wanted, islice(self._drawn(name, aims), size))
+        cases = self.answerer.attempt(list({case.hash: case for case in wanted}.values()))
+        cases = [case for case in cases if self.answerer.answers[case.hash].error is None]
+        return sorted(cases, key=lambda case: (case.private, case.size))
+
+    def reach_branches(self) -> None:
+        """Add a spare case for each branch of the user's file that none runs yet."""
+        exploration = self.exploration
+        for number, size in self._batch_sizes():
+            if not (open_ := exploration.unreached()):
+                break
+            aims = [constant for node in open_ for constant in constants_deciding(node)]
+            cases = self._answered(f"branch-{number}", size, aims)
+            running = (case for node in open_ for case in exploration.running(node, cases)[:_TELLING])
+            exploration.spare += self.fair(list(dict.fromkeys(running)))
+
+    def tell_limits(self, untold: Sequence[Variant]) -> dict[NearMiss, dict[Case, Outcome]]:
+        """Add cases for near misses that move a limit. Return the answers of those near misses on them."""
+        answers, laboratory = self.answerer.answers, self.exploration.laboratory
+        open_ = [item for item in untold if item.limits is not None and not item.in_guard][:_MOST_LIMITS]
+        told: dict[NearMiss, dict[Case, Outcome]] = {}
+        for number, size in self._batch_sizes():
+            if not open_:
+                break
+            aims = [limit for variant in open_ for limit in variant.limits or ()]
+            cases = self._answered(f"limit-{number}", size, aims)
+            found = laboratory.find_telling([(variant.edits, cases) for variant in open_], _TELLING)
+            for variant, outcomes in zip(open_, list(found), strict=True):
+                tried = {case: outcomes[case.hash] for case in cases if case.hash in outcomes}
+                differing = [
+                    case
+                    for case, got in tried.items()
+                    if not (was_stopped(got) or agree(answers[case.hash], got))
+                ]
+                if telling := self.fair(differing):
+                    told[variant.miss] = {case: tried[case] for case in telling}
+            open_ = [variant for variant in open_ if variant.miss not in told]
+        self.exploration.cases += dict.fromkeys(case for telling in told.values() for case in telling)
+        return told

@@ -1,10 +1,8 @@
 """Put the user's, the shipped and the made-up cases to a live R function, and keep those that are fair."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from rparity.core.case import Case
-from rparity.core.study import NearMiss
 from rparity.inputs.candidate import Clues
 from rparity.inputs.shipped import plain_suite, shipped_cases
 from rparity.oracles import pool
@@ -12,12 +10,11 @@ from rparity.oracles.answerer import Answerer
 from rparity.oracles.effort import EFFORTS, level_for
 from rparity.oracles.exploration import Exploration
 from rparity.oracles.fitting import Fit
-from rparity.oracles.near_misses import Variant
 from rparity.oracles.oracle import Request
-from rparity.oracles.pursuit import pursue, round_cases
+from rparity.oracles.pursuit import Pursuit
 from rparity.oracles.replay import UNANSWERED
 from rparity.oracles.saved import Claim
-from rparity_fixtures import Arguments, Outcome
+from rparity_fixtures import Arguments
 from rparity_fixtures.seeded import LONGEST
 from rparity_reference.laboratory import Laboratory
 
@@ -93,16 +90,8 @@ class Selection:
             and sum(map(len, answerer.answers[case.hash].value.leaves())) <= _LONGEST_RESULT
         ]
 
-    def pursue(
-        self, exploration: Exploration, untold: Sequence[Variant], clues: Clues
-    ) -> dict[NearMiss, dict[Case, Outcome]]:
-        """Add cases for the near misses that move a limit and that no case has told from R."""
-        drawn = islice(round_cases(self._fit, self.bases, clues), exploration.effort.spare)
-        limits = [variant for variant in untold if variant.moves_limit and not variant.in_guard]
-        wanted = filter(exploration.request.is_wanted, drawn)
-        told = pursue(self._laboratory, self._answerer, limits, wanted, self._fair)
-        exploration.cases += dict.fromkeys(case for telling in told.values() for case in telling)
-        return told
+    def pursuit(self, exploration: Exploration, clues: Clues) -> Pursuit:
+        return Pursuit(exploration, self._answerer, self._fit, self.bases, clues, self._fair)
 
     def explore(self, request: Request, clues: Clues) -> Exploration:
         """Return the cases that R has answered, ready for the search for branches and near misses."""

@@ -70,6 +70,13 @@ def constants_in(units: Sequence[Unit]) -> list[float]:
     return list(dict.fromkeys([*compared, *others]))[:_MOST_CONSTANTS]
 
 
+def constants_deciding(node: Node) -> list[float]:
+    """Return the numbers in a comparison, or in the test that leads to a branch."""
+    test = node.parent.arguments[0] if node.parent and not node.calls(*LIMITING) else node
+    numbers = (_numbers_at(inner) or [_worked_out(inner)] for inner in test.walk())
+    return [number for some in numbers for number in some if math.isfinite(number)]
+
+
 def compared_texts(node: Node) -> Sequence[str]:
     """Return the text that a node is, or those of the global that it names, if it is compared."""
     call = node.parent.parent if node.parent and node.parent.calls("c") else node.parent

@@ -134,7 +134,8 @@ class Parameters:
             return "weights"
         if use == "history":
             return "history"
-        if use == "groups" or self.is_used(name, 1, "tapply", "split", "ave"):
+        selected = (own.parent if own.is_argument(0, "[") else own for own in self.uses(name))
+        if use == "groups" or any(own and own.is_argument(1, "tapply", "split", "ave") for own in selected):
             return "groups"
         if name not in self._without_default and self.is_used(name, 0, *_OF_UNKNOWNS):
             return "table"
