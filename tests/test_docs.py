@@ -130,7 +130,7 @@ def test_a_trap_is_added_as_shown(rparity, monkeypatch):
 
 @pytest.mark.needs("R:MLmetrics")
 def test_a_function_is_added_as_shown(rparity, monkeypatch):
-    reference = eval(*blocks(DOCS / "architecture.md", "python"), vars(libraries.metrics))
+    reference = eval(*blocks(DOCS / "architecture.md", "python"), vars(libraries.mlmetrics))
     monkeypatch.setitem(REFERENCES, reference.name, reference)
     assert rparity(f"record {reference.name} --output new").status == 0
     assert rparity(f"check {reference.name} --live --fuzz 100 --recordings new").status == 0

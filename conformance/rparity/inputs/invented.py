@@ -12,10 +12,12 @@ import numpy as np
 from rparity.core.notation import option_text
 from rparity.core.roles import Signature
 from rparity.inputs.candidate import Candidate, Clues, Filling, Vector
+from rparity.inputs.columns import replaced, with_entries
 from rparity.inputs.domains import EIGHTHS, Domain
 from rparity.inputs.labels import at_texts
 from rparity.inputs.limits import as_share, at_limit, lengths_around, with_share
 from rparity.inputs.variations import (
+    number_pair,
     variations,
     varied_columns,
     with_gaps,
@@ -242,12 +244,17 @@ def at_limits(maker: Maker, domain: Domain, clues: Clues) -> Iterator[Candidate]
 
 
 def _at_limits_by_choice(maker: Maker, domain: Domain, clues: Clues) -> Iterator[Candidate]:
-    """A limit that only the port has may count only under another choice than the default."""
+    """A limit may count only under another choice than the default, and then no near miss tells of it."""
     choices = [
         (name, one) for name, values in clues.trials.items() for one in values if isinstance(one, bool | str)
     ]
-    for name, value in choices if clues.port_constants else ():
-        label, arguments = trial_name({name: value}), maker.draw(domain, "limits", options={name: value})
+    for name, value in choices:
+        label, rows = trial_name({name: value}), max(domain.length, len(clues.constants))
+        arguments = maker.draw(domain, "limits", rows, {name: value})
+        for column in number_pair(varied_columns(arguments, frozenset())) if clues.constants else ():
+            changed = with_entries(column.value, slice(len(clues.constants)), clues.constants)
+            at_each = replaced(arguments, {column.path: changed})
+            yield Candidate(f"{label}/constants-in-{column.name}", at_each, ("limits", "options"))
         for limit in clues.port_constants[:MOST_PORT_CONSTANTS]:
             for made in at_limit(arguments, varied_columns(arguments, frozenset()), limit, spare=False):
                 if made.name.startswith(("rows-at", "rows-over", "all-at", "all-over")):
