@@ -166,3 +166,18 @@ def test_a_fitted_line_is_allowed_the_rounding_of_its_solver():
     assert result.expected.values != result.got.values
     assert result.status == "match"
     assert verify("1e-11", **settings).results[0].status == "mismatch"
+
+
+def test_a_port_that_raises_is_not_said_to_drop_pairs():
+    Path("legacy.R").write_text(
+        "score <- function(x, site) { stopifnot(length(x) == length(site)); known <- !is.na(x)\n"
+        "  max(0, tapply(x[known], site[known], sum)) }"
+    )
+    Path("port.py").write_text(
+        "import numpy as np, pandas as pd\n"
+        "def port(x, site):\n"
+        "    return max([0, *pd.Series(x[~np.isnan(x)]).groupby(np.asarray(site)).sum()])\n"
+    )
+    report = rparity.verify("port.py:port", "legacy.R:score", live=True, skip=["long"])
+    assert "missing-refused" in {cause.id for cause in report.causes}
+    assert not any("dropped" in cause.id for cause in report.causes)

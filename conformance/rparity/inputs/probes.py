@@ -1,13 +1,14 @@
 """Variations of a case whose answers show whether a port swaps its arguments, or drops gaps or zeros."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from rparity.core.case import Case
 from rparity.core.traits import incomplete
-from rparity_fixtures.classes import take_rows
+from rparity_fixtures.classes import row_count, take_rows
 
 
 def _filtered(case: Case, unwanted: Callable[[], Any], suffix: str) -> Case:
@@ -18,7 +19,14 @@ def _filtered(case: Case, unwanted: Callable[[], Any], suffix: str) -> Case:
         return case
     if not (marks := unwanted()).any():
         return case
-    return case.with_vectors((take_rows(vector, (~marks).nonzero()[0]) for vector in vectors), suffix)
+    kept = (~marks).nonzero()[0]
+    alongside = {  # Weights and groups lose the same rows.
+        name: take_rows(value, kept)
+        for name, value in case.arguments.items()
+        if name not in case.data and not value.scalar and row_count(value) == len(marks)
+    }
+    filtered = case.with_vectors((take_rows(vector, kept) for vector in vectors), suffix)
+    return replace(filtered, arguments={**filtered.arguments, **alongside}) if alongside else filtered
 
 
 def complete_pairs(case: Case) -> Case:

@@ -76,7 +76,10 @@ class _Drawer:
         if not (columns := self._columns(arguments)):
             return arguments
         column = self._random.choice(columns)
-        return replaced(arguments, {column.path: with_entries(column.value, self._some_rows(column), None)})
+        rows = self._some_rows(column)
+        if len(rows) == len(column.value):  # A few values that are left say more than none.
+            rows = self._random.sample(rows, len(rows) * 2 // 3)
+        return replaced(arguments, {column.path: with_entries(column.value, rows, None)})
 
     def _option(self, values: Sequence[Any]) -> Any:
         """A limit that is an option is met soonest when it is small and round too."""
@@ -102,7 +105,7 @@ class _Drawer:
             arguments = self._with_few_values(arguments)
         for _ in range(random.choice((0, 1, 1, 2))):
             arguments = self._with_a_limit(arguments)
-        return self._with_gaps(arguments) if self._chance(0.2) else arguments
+        return self._with_gaps(arguments) if self._chance(0.3) else arguments
 
 
 def on_round_numbers(

@@ -137,7 +137,7 @@ class InHouse(Oracle):
             variants = named(changes_of(nodes, self.signature, clues.trials), self._root, namer)
             told = exploration.tell([variant for variant in variants if variant.sought])
             untold = [variant for variant in variants if told.get(variant.miss) == {}]
-            told |= pursuit.tell_limits(untold)
+            told |= pursuit.tell(untold)
             self._measure(exploration.cases)
             known = {repr(variant.edits) for variant in variants}
             changes = (

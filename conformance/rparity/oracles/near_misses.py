@@ -1,28 +1,29 @@
 """Alter an R function in each of the small ways in which ports go wrong."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rparity.core.notation import number, one_line, option_text
+from rparity.core.notation import one_line
 from rparity.core.roles import Signature
 from rparity.core.study import NearMiss
-from rparity.inputs.candidate import Vector
 from rparity.inputs.invented import MOST_PORT_CONSTANTS
 from rparity.oracles.changes import Change, Slip, Trap, traps
+from rparity.oracles.other_constants import (
+    from_constants,
+    from_port_constants,
+    from_tables_of_constants,
+    may_be_limit,
+)
+from rparity.oracles.other_options import from_called_options, from_own_options
 from rparity.oracles.reading import literal
 from rparity.oracles.reading.constants import constants_deciding
-from rparity.oracles.sites import LIMITING, Namer, arms, is_guard, place_of, shown, yields_value
+from rparity.oracles.sites import Namer, arms, is_guard, place_of, shown, yields_value
 from rparity.oracles.slips import slips
 from rparity_reference.code import Edit, Node
 
 _FIRST_GENERAL_TRAP = "step-dropped"  # From here on, constants, options and branches are named first.
-_LIMIT_KINDS = ("includes-limit", "excludes-limit", "constant-", "other-edge", "outer-edge")
-_QUIET_OPTIONS = frozenset(
-    "na.rm drop simplify USE.NAMES use.names names stringsAsFactors check.names check.rows fix.empty.names "
-    "plot verbose quiet warn ties.method useNA call. several.ok".split()
-)
+_RARE_KINDS = ("option-", "missing-", "keeps-missing", "bound-dropped", "selection-dropped")
 
 
 class Variant(NamedTuple):
@@ -33,7 +34,7 @@ class Variant(NamedTuple):
     in_guard: bool
     unlikely: bool
     sought: bool
-    limits: Sequence[float] | None  # If it moves a limit, the numbers that bear on that.
+    aims: Sequence[float] | None  # The numbers that bear on it, if it may matter on rare inputs only.
     constants: tuple[float, float] | None
 
 
@@ -89,79 +90,6 @@ def _from_traps(nodes: Sequence[Node], general: bool) -> Iterator[Change]:
                 edits = tuple(change.edits[0] for change in (first, *others))
                 does = f"{first.does}, here and in every such call"
                 yield first._replace(kind=f"{first.kind}-everywhere", edits=edits, does=does, unlikely=True)
-
-
-def _constant_at(node: Node) -> float | None:
-    if node.is_number:
-        return node.number
-    is_global = node.kind == "symbol" and node.word in node.unit.globals and node.word not in node.unit.locals
-    value = node.unit.globals[node.word] if is_global else None
-    if (
-        value is None
-        or len(value) != 1
-        or value.type not in ("double", "integer")
-        or abs(value.values[0]) == float("inf")
-    ):
-        return None
-    return float(value.values[0]) if value.values[0] == value.values[0] else None
-
-
-def _may_be_limit(node: Node) -> bool:
-    """Tell whether a node is in a comparison or the like, or is kept in a variable, as limits often are."""
-    is_kept = (
-        node.kind != "language" and node.parent and node.parent.calls("<-", "=", "c", "switch", "[", "[[")
-    )
-    return bool(is_kept) or any(above.calls(*LIMITING) for above in node.ancestors())
-
-
-def _other_constant(node: Node, old: float, new: float, sought: bool = True) -> Change:
-    what = "the default" if node.parent is None and node.label else "a constant"
-    return Change(
-        f"{what.split()[-1]}-{number(new, 12)}",
-        node,
-        (node.edit("template", ".value", new),),
-        f"has {number(new, 12)} where R has {number(old, 12)}",
-        f"Use {number(old, 15)}.",
-        unlikely=not sought,
-        sought=sought,
-        constants=(old, new),
-    )
-
-
-def _neighbours(old: float, is_limit: bool) -> list[float]:
-    if old % 1 == 0 and abs(old) < 1e6:
-        return [old + 1, old - 1]
-    return [float(f"{old * factor:.6g}") for factor in ((1.01, 0.99) if is_limit else (1.01,))]
-
-
-def _from_constants(nodes: Sequence[Node]) -> Iterator[Change]:
-    for node in nodes:
-        if (old := _constant_at(node)) is not None:
-            yield from (_other_constant(node, old, new) for new in _neighbours(old, _may_be_limit(node)))
-
-
-def _from_tables_of_constants(nodes: Sequence[Node]) -> Iterator[Change]:
-    """A global such as c(pm25 = 35, no2 = 200) has a limit for each choice."""
-    for node in nodes:
-        is_global = node.kind == "symbol" and node.word not in node.unit.locals
-        table = node.unit.globals.get(node.word) if is_global else None
-        if table is None or len(table) < 2 or table.type not in ("double", "integer"):
-            continue
-        for place, old in enumerate(table.values.tolist(), start=1):
-            for new in _neighbours(old, is_limit=True) if math.isfinite(old) else ():
-                edit = node.edit("template", "replace(.node, .value[[1]], .value[[2]])", [place, new])
-                yield _other_constant(node, old, new)._replace(edits=(edit,))
-
-
-def _from_port_constants(nodes: Sequence[Node], constants: Sequence[float]) -> Iterator[Change]:
-    """Yield each constant of the R code replaced by one of the port's."""
-    for node in nodes:
-        if (old := _constant_at(node)) is not None:
-            negated = node.is_argument(0, "-") and node.parent and len(node.parent.arguments) == 1
-            others = [-new if negated else new for new in constants]
-            if 0 < old < 1:  # Percentiles go from 0 to 100.
-                others += [float(f"{new / 100:.12g}") for new in constants if 1 < new < 100]
-            yield from (_other_constant(node, old, new, sought=False) for new in others if new != old)
 
 
 def _from_sets(nodes: Sequence[Node]) -> Iterator[Change]:
@@ -275,71 +203,6 @@ def _from_data(nodes: Sequence[Node], signature: Signature) -> Iterator[Change]:
             )
 
 
-def _from_own_options(nodes: Sequence[Node], trials: Mapping[str, Sequence[Any]]) -> Iterator[Change]:
-    units = dict.fromkeys(node.unit for node in nodes)
-    unit = next((unit for unit in units if unit.name.endswith(".default")), next(iter(units)))
-    for name, values in trials.items():
-        if (default := unit.defaults.get(name)) is None or default.kind == "absent":
-            continue
-        edit = unit.body.edit("template", "{ .name <- .default; .node }", name)
-        yield Change("option-ignored", default, (edit,), f"ignores {name}", f"Use {name} as R does.")
-        for value in (value for value in values if not isinstance(value, Vector)):
-            said = f'"{value}"' if isinstance(value, str) else option_text(value)
-            fix = f"Give {name} R's default, {default.code}."
-            lead = "if (missing(.name)) .name <- .value[[2]]"
-            codes = {"default": lead}
-            if isinstance(value, bool | str):
-                codes["always"] = ".name <- .value[[2]]"
-            for kind, code in codes.items():
-                edit = unit.body.edit("template", f"{{ {code}; .node }}", [name, value])
-                how = "by default" if kind == "default" else "whatever it is given"
-                yield Change(
-                    f"{kind}-{option_text(value)}",
-                    default,
-                    (edit,),
-                    f"equals R with `{name} = {said}`, {how}",
-                    fix,
-                    unlikely=True,
-                    sought=False,
-                )
-        uses = [node for node in nodes if node.unit is unit and node.kind == "symbol" and node.word == name]
-        for use in uses if len(uses) > 1 and literal(default) is not None else ():
-            edit = use.edit("template", ".value", literal(default))
-            yield Change(
-                "option-fixed",
-                use,
-                (edit,),
-                f"has the default of {name}, {option_text(literal(default))}, written in here",
-                f"Use {name}.",
-            )
-
-
-def _from_called_options(nodes: Sequence[Node]) -> Iterator[Change]:
-    for node in nodes:
-        callee = node.unit.callees.get(node.word) if node.kind == "language" else None
-        if not callee or (
-            callee.package == "base"
-            and not node.calls("cut", "findInterval", "sort", "order", "scale", "sample")
-        ):
-            continue
-        given = {item.label: literal(item) for item in node.arguments if item.label}
-        for name, default in callee.options.items():
-            choices = default.values if default.type == "character" else (True, False)
-            for value in choices if name not in _QUIET_OPTIONS and len(default) else ():
-                if value != given.get(name, default.plain()):
-                    said = f'"{value}"' if isinstance(value, str) else option_text(value)
-                    edit = node.edit("argument", name, value)
-                    fix = f"Compute it as {node.word} does with the {name} that this call has."
-                    yield Change(
-                        f"{name}-{option_text(value)}",
-                        node,
-                        (edit,),
-                        f"equals R with `{name} = {said}`",
-                        fix,
-                        unlikely=True,
-                    )
-
-
 def changes_of(
     nodes: Sequence[Node], signature: Signature, trials: Mapping[str, Sequence[Any]]
 ) -> Iterator[Change]:
@@ -347,11 +210,11 @@ def changes_of(
     if not nodes:
         return
     yield from _from_traps(nodes, general=False)
-    yield from _from_own_options(nodes, trials)
-    yield from _from_called_options(nodes)
+    yield from from_own_options(nodes, trials)
+    yield from from_called_options(nodes)
     yield from _from_sets(nodes)
-    yield from _from_constants(nodes)
-    yield from _from_tables_of_constants(nodes)
+    yield from from_constants(nodes)
+    yield from from_tables_of_constants(nodes)
     yield from _from_branches(nodes)
     yield from _from_checks(nodes)
     yield from _from_traps(nodes, general=True)
@@ -362,8 +225,18 @@ def changes_after_failure(
     nodes: Sequence[Node], port_constants: Sequence[float], r_constants: Sequence[float]
 ) -> Iterator[Change]:
     """Yield the changes that serve diagnosis alone."""
-    yield from _from_port_constants(nodes, port_constants)
+    yield from from_port_constants(nodes, port_constants)
     yield from slips(nodes, [own for own in port_constants if own not in r_constants][:MOST_PORT_CONSTANTS])
+
+
+def _aims(change: Change) -> Sequence[float] | None:
+    """Arithmetic that no ordinary case tells from R is the same arithmetic. A test or a gap may be rare."""
+    node = change.node
+    is_test = any(above.is_argument(0, "if", "ifelse", "while") for above in node.ancestors())
+    is_rare = is_test or may_be_limit(node) or change.kind.startswith(_RARE_KINDS)
+    if not is_rare or change.kind == "operands-swapped" or is_guard(node):
+        return None
+    return change.constants or constants_deciding(node)
 
 
 def named(changes: Iterator[Change], root: Path, namer: Namer) -> list[Variant]:
@@ -381,9 +254,6 @@ def named(changes: Iterator[Change], root: Path, namer: Namer) -> list[Variant]:
         )
         kind = Slip if change.is_slip else NearMiss
         miss = kind(id_, place, change.does, change.fix, change.overrides)
-        limits = None
-        if change.kind.startswith(_LIMIT_KINDS) and _may_be_limit(change.node):
-            limits = change.constants or constants_deciding(change.node)
         variants.append(
             Variant(
                 miss,
@@ -391,7 +261,7 @@ def named(changes: Iterator[Change], root: Path, namer: Namer) -> list[Variant]:
                 is_guard(change.node),
                 change.unlikely,
                 change.sought,
-                limits,
+                _aims(change),
                 change.constants,
             )
         )

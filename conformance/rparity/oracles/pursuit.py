@@ -19,7 +19,7 @@ from rparity_reference.laboratory import was_stopped
 
 _BATCH = 60
 _TELLING = 2
-_MOST_LIMITS = 24
+_MOST_PURSUED = 24
 
 
 @dataclass(frozen=True)
@@ -72,15 +72,15 @@ class Pursuit:
             running = (case for node in open_ for case in exploration.running(node, cases)[:_TELLING])
             exploration.spare += self.fair(list(dict.fromkeys(running)))
 
-    def tell_limits(self, untold: Sequence[Variant]) -> dict[NearMiss, dict[Case, Outcome]]:
-        """Add cases for near misses that move a limit. Return the answers of those near misses on them."""
+    def tell(self, untold: Sequence[Variant]) -> dict[NearMiss, dict[Case, Outcome]]:
+        """Add cases for near misses that may matter on rare inputs. Return their answers on those."""
         answers, laboratory = self.answerer.answers, self.exploration.laboratory
-        open_ = [item for item in untold if item.limits is not None and not item.in_guard][:_MOST_LIMITS]
+        open_ = [item for item in untold if item.aims is not None][:_MOST_PURSUED]
         told: dict[NearMiss, dict[Case, Outcome]] = {}
         for number, size in self._batch_sizes():
             if not open_:
                 break
-            aims = [limit for variant in open_ for limit in variant.limits or ()]
+            aims = [aim for variant in open_ for aim in variant.aims or ()]
             cases = self._answered(f"limit-{number}", size, aims)
             found = laboratory.find_telling([(variant.edits, cases) for variant in open_], _TELLING)
             for variant, outcomes in zip(open_, list(found), strict=True):
