@@ -150,10 +150,10 @@ MAE = "def f(obs, sim, mode=None):\n    return np.abs(np.subtract(*vectors(obs, 
         ("7", "", "def f(obs, sim):\n    return vectors(obs, sim) and 7", "one-answer"),
         ('stopifnot(mode == "a"); mean(abs(obs - sim))', ', mode = "a"', MAE, "not-varied:mode"),
         (
-            'if (Sys.Date() < "2000-01-01") 0 else mean(abs(obs - sim))',
+            "if (nchar(pi) < 3) 0 else mean(abs(obs - sim))",
             "",
             MAE,
-            "branch-not-run:if-Sys.Date-2000-01-01",
+            "branch-not-run:if-nchar-pi-3",
         ),
     ],
 )

@@ -179,5 +179,5 @@ def test_a_port_that_raises_is_not_said_to_drop_pairs():
         "    return max([0, *pd.Series(x[~np.isnan(x)]).groupby(np.asarray(site)).sum()])\n"
     )
     report = rparity.verify("port.py:port", "legacy.R:score", live=True, skip=["long"])
-    assert "missing-refused" in {cause.id for cause in report.causes}
+    assert "missing-actuals-refused" in {cause.id for cause in report.causes}
     assert not any("dropped" in cause.id for cause in report.causes)

@@ -179,6 +179,17 @@ def test_a_near_miss_must_also_predict_the_cases_that_were_held_out():
     assert named(55) == []
 
 
+@pytest.mark.parametrize(("flipped", "is_named"), [({7, 8}, False), ({7, 8, 9}, True)])
+def test_a_yes_or_no_needs_three_mismatches_to_name_a_near_miss(flipped, is_named):
+    class Flipping(Added):
+        def predict(self, combinations, cases):
+            numbers = [case.vectors[0].values[0] for case in cases]
+            return [[outcome((x + (x in flipped)) % 2) for x in numbers] for _ in combinations]
+
+    observations = numbered(((x % 2, (x + (x in flipped)) % 2) for x in range(1, 41)), ("clean",))
+    assert bool(find_lines(Flipping(flip=None), observations, True).by_case) == is_named
+
+
 def test_near_misses_that_fit_equally_are_a_tie():
     [cause] = line_causes(Added(first=lambda x: 1, second=lambda x: 1), lambda x: x + 1)
     assert (cause.id, cause.ties) == ("first", ("second",))

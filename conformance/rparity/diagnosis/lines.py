@@ -19,6 +19,8 @@ _MOST_PROVED = 12  # Candidates that are tried on every case.
 _FIRST_SIEVE = 3  # Agreements that every candidate is tried on, when there are too many.
 _MOST_CASES = 1500
 _FEWEST_RECALLED = 2
+_FEW_ANSWERS = 3
+_FEWEST_OF_FEW_ANSWERS = 3
 _SMALL = 1000  # Values. A near miss can make a loop quadratic, so the many are tried on small cases only.
 # Terms may cancel in an altered function that do not in R's own. Such a case neither proves nor disproves.
 _CANCELLING = 1e-8
@@ -216,6 +218,17 @@ def _refuting(
     return list(dict.fromkeys(seen for own in wrong for seen in own[:2]))
 
 
+def _may_fit_by_chance(
+    near_misses: NearMisses, best: Combination, observations: Sequence[Observation]
+) -> bool:
+    """Where the answer is one of a few, such as yes or no, any mistake that changes it fits a case or two."""
+    if len({seen.expected.value for seen in observations if seen.expected.has_value}) > _FEW_ANSWERS:
+        return False
+    wrong = [seen for seen in observations if not seen.agrees]
+    [outcomes] = near_misses.predict([best], [seen.case for seen in wrong])
+    return sum(map(_fits, wrong, outcomes)) < _FEWEST_OF_FEW_ANSWERS
+
+
 def find_lines(
     near_misses: NearMisses,
     observations: Sequence[Observation],
@@ -235,6 +248,8 @@ def find_lines(
     if not tied:
         return Lines() if is_live else search.recalled()
     best, *others = tied
+    if is_live and _may_fit_by_chance(near_misses, best, [*observations, *further]):
+        return Lines()
     causes = {
         miss: _cause(miss, [rival for other in others if (rival := _rival(other, best, miss))])
         for miss in best

@@ -9,7 +9,7 @@ from rparity.diagnosis.lines import Lines, find_check, find_lines
 from rparity.diagnosis.patterns import REFERENCE_REFUSES
 from rparity.oracles.oracle import Oracle
 
-_MOST_HELD_OUT = 400
+_MOST_HELD_OUT = 1000
 _LARGEST_HELD_OUT = 200  # Values.
 
 

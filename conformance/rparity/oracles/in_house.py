@@ -124,7 +124,7 @@ class InHouse(Oracle):
     def offer(self, request: Request) -> Offer:
         self._request, clues = request, self._clues(request)
         exploration, units = self._selection.explore(request, clues), self._laboratory.units
-        pursuit = self._selection.pursuit(exploration, clues)
+        self._pursuit = pursuit = self._selection.pursuit(exploration, clues)
         if self._harm:
             exploration.spare = []
         elif units:
@@ -154,7 +154,6 @@ class InHouse(Oracle):
                 request.port_constants,
             )
         self._findings = Findings(exploration.cases, branches, told)
-        self._unused = [case for case in exploration.spare if request.is_wanted(case)]
         self._trials = clues.trials
         self._words = clues.words
         self._constants = tuple(sorted({*clues.constants, *clues.port_constants}))
@@ -187,7 +186,7 @@ class InHouse(Oracle):
         )
 
     def unused_cases(self) -> Sequence[Case]:
-        return self._unused
+        return self._pursuit.unused_cases()
 
     def look_closer(self, cases: Sequence[Case]) -> None:
         if not self._harm:

@@ -61,6 +61,12 @@ class Pursuit:
         cases = [case for case in cases if self.answerer.answers[case.hash].error is None]
         return sorted(cases, key=lambda case: (case.private, case.size))
 
+    def unused_cases(self) -> list[Case]:
+        """Return the spare cases, and further ones that are made of round numbers."""
+        exploration = self.exploration
+        spare = [case for case in exploration.spare if exploration.request.is_wanted(case)]
+        return [*spare, *self.fair(self._answered("further", exploration.effort.spare, ()))]
+
     def reach_branches(self) -> None:
         """Add a spare case for each branch of the user's file that none runs yet."""
         exploration = self.exploration
