@@ -361,3 +361,31 @@ def test_a_table_is_varied_in_its_dates_and_in_columns_that_the_code_does_not_na
             f"f <- function(d) {{ {r_body} }}", f"def f(d):\n    {written}\n    return (d.obs - d.sim).sum()"
         )
         assert verify(rparity, "--data d.csv --live")[0] == status
+
+
+def test_the_labels_and_dates_in_the_code_of_either_side_are_put_into_a_table(rparity, monkeypatch):
+    monkeypatch.setenv("TOKEN", "hush-hush")
+    Path("d.csv").write_text(TABLE)
+    r_code = """token <- Sys.getenv("TOKEN")
+    f <- function(d) sum(d$obs[!d$site %in% c("west", "test", token) &
+                               d$date >= as.Date("2021-02-20")], na.rm = TRUE)
+    """
+    port = """import os, pandas as pd
+TOKEN = os.environ["TOKEN"]
+def f(d):
+    is_late = d["date"] >= pd.Timestamp("2021-02-20")
+    return d.obs[~d.site.isin(["west", "test", TOKEN]) & is_late].sum()
+"""
+    for labels, status in (('"west", "test"', 0), ('"west"', 1), ('"west", "test", "dummy"', 1)):
+        write(r_code, port.replace('"west", "test"', labels))
+        assert verify(rparity, "--data d.csv --live")[0] == status
+    assert not any("hush" in path.read_text() for path in Path("parity").rglob("*.json"))
+
+
+def test_a_branch_that_only_round_numbers_reach_is_run(rparity):
+    r_code = "f <- function(x) if (sum(is.na(x)) == 5 && length(x) > 6) -1 else sum(x, na.rm = TRUE)"
+    port = "def f(x):\n    return -1 if np.isnan(vector(x)).sum() == 5 and len(x) > 6 else np.nansum(x)"
+    write(r_code, port)
+    assert verify(rparity, "--live")[0] == 0
+    write(r_code, port.replace("-1", "0"))
+    assert verify(rparity)[0] == 1

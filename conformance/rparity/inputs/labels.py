@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
+from itertools import cycle, islice
 
 from rparity.inputs.candidate import Candidate
 from rparity.inputs.columns import Column, replaced, with_entries
@@ -31,7 +32,7 @@ def _labelled(column: RValue, rows: Sequence[int], labels: Sequence[str]) -> RVa
 
 
 def at_texts(arguments: Arguments, columns: Sequence[Column], texts: Sequence[str]) -> Iterator[Candidate]:
-    """Yield calls with each label in a row of its own, and with the days at and next to each date."""
+    """Yield calls with the labels in turn in every other row, and with the days at and next to each date."""
     days = [day for day in map(_day_of, texts) if day is not None]
     labels = [label for label in texts if _day_of(label) is None]
     for column in columns:
@@ -39,8 +40,8 @@ def at_texts(arguments: Arguments, columns: Sequence[Column], texts: Sequence[st
         rows = range(1, len(value), 2)  # The others keep their own labels.
         if value.is_factor or value.type == "character":
             for start in range(0, len(labels), len(rows)):
-                some = labels[start : start + len(rows)]
-                changes[f"labels-{start + 1}"] = _labelled(value, rows[: len(some)], some)
+                some = list(islice(cycle(labels[start : start + len(rows)]), len(rows)))
+                changes[f"labels-{start + 1}"] = _labelled(value, rows, some)
         elif value.is_time and len(value) >= 3:
             unit = 1 if "Date" in value.classes else _SECONDS_A_DAY
             for day in days:

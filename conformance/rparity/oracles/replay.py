@@ -10,7 +10,7 @@ import numpy as np
 
 from rparity.catalogue import REFERENCES
 from rparity.catalogue.reference import Options
-from rparity.core.case import Case
+from rparity.core.case import Case, Source
 from rparity.core.notation import counted
 from rparity.inputs.candidate import derived_prefix
 from rparity.inputs.shipped import plain_suite, shipped_cases
@@ -121,8 +121,8 @@ class Replay(Oracle):
                     order = [*self.signature.names, *fixture.inputs]
                     inputs = {name: fixture.inputs[name] for name in sorted(fixture.inputs, key=order.index)}
                     data = tuple(name for name in self.signature.data if name in inputs)
-                    source = "derived" if is_derived else "generated"
-                    cases.append(Case(id_, inputs, data, fixture.tags, "", source, self._is_private(part)))  # type: ignore[arg-type]
+                    source: Source = "derived" if is_derived else "generated"
+                    cases.append(Case(id_, inputs, data, fixture.tags, "", source, self._is_private(part)))
         return cases
 
     def offer(self, request: Request) -> Offer:

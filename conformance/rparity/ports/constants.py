@@ -1,6 +1,7 @@
 """The numbers and short texts in a port's code."""
 
 import dis
+import linecache
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from types import CodeType, FunctionType
@@ -87,8 +88,9 @@ def _texts(function: FunctionType) -> Iterator[str]:
             is_message = any(first <= start and end <= last for first, last in errors)
             if step.opname in _LOADS and following.opname != "CALL_KW" and not is_message:
                 yield from _texts_in(step.argval)
-    for value in referred_to(function):
-        yield from _texts_in(value)
+    # A global that the file does not spell out may be a secret, and a recording must not hold that.
+    source = "".join(linecache.getlines(function.__code__.co_filename))
+    yield from (text for value in referred_to(function) for text in _texts_in(value) if text in source)
 
 
 def constants_of(functions: Sequence[FunctionType]) -> Constants:

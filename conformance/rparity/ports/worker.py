@@ -60,13 +60,9 @@ def _state(value: Any) -> Any:
     if hasattr(value, "iloc"):
         columns = [column for _, column in value.items()] if value.ndim == 2 else [value]
         return [_state(part.to_numpy()) for part in (*value.axes, *columns)]
-    return (
-        repr(value.tolist())
-        if hasattr(value, "tolist")
-        else repr(value)
-        if isinstance(value, float | str)
-        else None
-    )
+    if hasattr(value, "tolist"):
+        return repr(value.tolist())
+    return repr(value) if isinstance(value, float | str) else None
 
 
 def _call(function: Callable[..., Any], call: PortCall, lines: LineWatch) -> Outcome:

@@ -84,6 +84,8 @@ def compared_texts(node: Node) -> Sequence[str]:
     if not is_compared or node.label in ("format", "tz"):
         return []
     value = node.unit.globals.get(node.word) if node.kind == "symbol" else None
-    if value is not None and value.type == "character":
-        return list(filter(None, value.values))
+    if value is not None and value.type == "character" and node.unit.file:
+        # One that the file does not spell out may be a secret, and a recording must not hold that.
+        source = node.unit.file.read_text(encoding="utf-8", errors="replace")
+        return [label for label in value.values if label and label in source]
     return [node.word] if node.kind == "character" else []
