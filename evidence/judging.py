@@ -116,7 +116,7 @@ class Judge:
             outcomes = self._ask_r(list(map(_swapped, for_r)) if "arguments-swapped" in ids else for_r)
             answers = [call(port, inputs) for inputs in given]
             return any(
-                all(map(same, answers, (_transformed(outcome, order) for outcome in outcomes)))
+                all(map(bears_out, answers, (_transformed(outcome, order) for outcome in outcomes)))
                 for order in permutations(formulas[:4])
             )
 

@@ -389,3 +389,13 @@ def test_a_branch_that_only_round_numbers_reach_is_run(rparity):
     assert verify(rparity, "--live")[0] == 0
     write(r_code, port.replace("-1", "0"))
     assert verify(rparity)[0] == 1
+
+
+def test_a_first_parameter_named_like_a_group_can_hold_numbers(rparity):
+    port = "def f(station, gridded):\n    return np.abs(np.subtract(*vectors(station, gridded))).sum()"
+    write(
+        "f <- function(station, gridded) { stopifnot(length(station) == length(gridded))\n"
+        "  sum(abs(station - gridded)) }",
+        port,
+    )
+    assert verify(rparity, "--live")[0] == 0

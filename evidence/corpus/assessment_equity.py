@@ -2,6 +2,13 @@ import numpy as np
 from support import vectors
 
 
+def quantile(x: np.ndarray, prob: float) -> float:
+    """Interpolate with R's rounding, which decides whether a ratio on the fence is kept."""
+    below, above = np.quantile(x, prob, method="lower"), np.quantile(x, prob, method="higher")  # R6
+    share = (len(x) - 1) * prob % 1  # R6
+    return float(below if below == above else (1 - share) * below + share * above)  # R6
+
+
 def assessment_equity(assessed: np.ndarray, price: np.ndarray, fence: float = 1.5) -> dict[str, float]:  # R1
     assessed, price = vectors(assessed, price)  # R2
     sold = np.isfinite(assessed) & np.isfinite(price) & (assessed > 0) & (price > 0)  # R3
@@ -18,10 +25,3 @@ def assessment_equity(assessed: np.ndarray, price: np.ndarray, fence: float = 1.
         "cod": 100 * np.mean(np.abs(ratio - level)) / level,  # R11
         "prd": np.mean(ratio) / (np.sum(ratio * weights) / np.sum(weights)),  # R12
     }
-
-
-def quantile(x: np.ndarray, prob: float) -> float:
-    """Interpolate with R's rounding, which decides whether a ratio on the fence is kept."""
-    below, above = np.quantile(x, prob, method="lower"), np.quantile(x, prob, method="higher")
-    share = (len(x) - 1) * prob % 1
-    return float(below if below == above else (1 - share) * below + share * above)

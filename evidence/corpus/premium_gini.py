@@ -2,6 +2,15 @@ import numpy as np
 from support import vectors
 
 
+# R adds in extended precision, which decides the ratio when every policy has the same rate.
+def running_total(x: np.ndarray) -> np.ndarray:
+    return np.cumsum(x, dtype=np.longdouble).astype(float)  # R8 R9 R10
+
+
+def total(x: np.ndarray) -> float:
+    return float(running_total(x)[-1])  # R8 R9 R10
+
+
 def premium_gini(
     loss: np.ndarray,
     premium: np.ndarray,
@@ -21,12 +30,3 @@ def premium_gini(
         return 1 - total(np.diff(x) * (y[:-1] + y[1:]))  # R10
 
     return float(np.divide(gini(premium), gini(loss))) if normalise else gini(premium)  # R12
-
-
-# R adds in extended precision, which decides the ratio when every policy has the same rate.
-def running_total(x: np.ndarray) -> np.ndarray:
-    return np.cumsum(x, dtype=np.longdouble).astype(float)
-
-
-def total(x: np.ndarray) -> float:
-    return float(running_total(x)[-1])

@@ -21,6 +21,7 @@ _OF_VECTORS = (
     "tail head [ table range"
 ).split()
 _OF_TABLES = "$ nrow with subset group_by mutate summarise summarize %>% merge colnames".split()
+_OF_KEYS = "unique factor as.factor table duplicated match == != %in% list data.frame".split()
 _OF_SCALARS = ("if", "switch", "seq_len", "set.seed")
 _OF_UNKNOWNS = ("match.fun", "do.call", "matrix")
 _MOST_EXAMPLES = 200
@@ -134,8 +135,7 @@ class Parameters:
             return "weights"
         if use == "history":
             return "history"
-        selected = (own.parent if own.is_argument(0, "[") else own for own in self.uses(name))
-        if use == "groups" or any(own and own.is_argument(1, "tapply", "split", "ave") for own in selected):
+        if self._holds_groups(name):
             return "groups"
         if name not in self._without_default and self.is_used(name, 0, *_OF_UNKNOWNS):
             return "table"
@@ -144,6 +144,14 @@ class Parameters:
         if use in ("count", "share", "seed") or name not in self._without_default:
             return "scalar"
         return "vector" if name in self._without_default[:2] or self._meets_data(name) else "scalar"
+
+    def _holds_groups(self, name: str) -> bool:
+        """A name such as `station` says so, but the first parameter may be what was measured there."""
+        uses = [own.parent if own.parent and own.is_argument(0, "[") else own for own in self.uses(name)]
+        if any(own.is_argument(1, "tapply", "split", "ave") for own in uses):
+            return True
+        is_key = any(own.parent and own.parent.calls(*_OF_KEYS) for own in uses)
+        return use_of(name) == "groups" and (is_key or name != self.names[0])
 
     def _meets_data(self, name: str) -> bool:
         """Tell whether a parameter is taken from one of the first two, or is a bound like the second."""
