@@ -11,9 +11,10 @@ PACKAGE_OF_CLASS <- c(
 classes_in <- function(values) {
   found <- character()
   while (length(values)) {
-    objects <- values[vapply(values, is.object, TRUE)]
-    found <- union(found, unlist(lapply(objects, oldClass)))
-    lists <- lapply(values[vapply(values, is.list, TRUE)], unclass)
+    classes <- unlist(lapply(values, oldClass), use.names = FALSE)
+    found <- union(found, classes)
+    lists <- values[vapply(values, is.list, TRUE)]
+    if (length(classes)) lists <- lapply(lists, unclass)
     values <- unlist(lists, recursive = FALSE, use.names = FALSE)
   }
   found
