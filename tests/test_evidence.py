@@ -1,6 +1,5 @@
 """Under defaults, a wrong port is caught and a faithful one passes; and a pass needs evidence."""
 
-import json
 import re
 import tomllib
 from pathlib import Path
@@ -8,26 +7,9 @@ from pathlib import Path
 import pytest
 
 import rparity as api
-from r_projects import PRELUDE
+from one_pair import MAE, SAME, gaps, verify, write
 
 pytestmark = pytest.mark.needs("R")
-
-SAME = "stopifnot(length(obs) == length(sim))"
-
-
-def write(r_code, python):
-    Path("legacy.R").write_text(r_code)
-    Path("port.py").write_text(PRELUDE + python)
-
-
-def verify(rparity, more="", against="legacy.R:f"):
-    ran = rparity(f"verify port.py:f --against {against} --format json {more}")
-    [report] = json.loads(ran.output[ran.output.index('{"verdict"') :].splitlines()[0])["reports"]
-    return ran.status, report
-
-
-def gaps(report):
-    return [gap["id"] for gap in report["gaps"]]
 
 
 WRITTEN = tomllib.loads(Path(__file__).with_name("evidence_faults.toml").read_text(encoding="utf-8"))
@@ -140,9 +122,6 @@ def test_none_is_missing():
     api.assert_parity(port, "Metrics::mse", only=["clean", "empty"], skip=["unequal-lengths"])
 
 
-MAE = "def f(obs, sim, mode=None):\n    return np.abs(np.subtract(*vectors(obs, sim))).mean()"
-
-
 @pytest.mark.parametrize(
     ("body", "parameters", "port", "gap"),
     [
@@ -227,50 +206,6 @@ def test_near_misses_that_no_case_tells_and_lines_that_did_not_run_are_listed(rp
     assert "more than 100,037 values" in report["not_tested"]
 
 
-@pytest.mark.parametrize(
-    "deed", ['unlink("precious")', 'get(paste0("un", "link"))("precious")', 'cat(1, file = "precious")']
-)
-def test_made_up_options_and_near_misses_do_no_harm(rparity, deed):
-    write(f"f <- function(obs, sim, tidy = FALSE) {{ {SAME}; if (tidy) {deed}; mean(abs(obs - sim)) }}", MAE)
-    Path("precious").write_text("mine")
-    ran = rparity("verify port.py:f --against legacy.R:f --live")
-    assert Path("precious").read_text() == "mine"
-    assert "paste0" in deed or "no options were made up" in ran.text
-
-
-@pytest.mark.parametrize(
-    "deed",
-    [
-        'write.csv(obs, "precious")',
-        'try(unlink("precious"), silent = TRUE)',
-        'get(paste0("save", "RDS"))(obs, "precious")',
-        'to <- file("precious"); writeLines("a", to); close(to)',
-        'if (length(obs) > 50) cat(1, file = "precious", append = TRUE)',
-        pytest.param('data.table::fwrite(list(obs), "precious")', marks=pytest.mark.needs("R:data.table")),
-    ],
-)
-def test_a_function_that_would_change_a_file_is_stopped(rparity, deed):
-    write(f"f <- function(obs, sim) {{ {SAME}; {deed}; mean(abs(obs - sim)) }}", MAE)
-    Path("precious").write_text("mine")
-    ran = rparity("verify port.py:f --against legacy.R:f --live")
-    assert (ran.status, Path("precious").read_text()) == (2, "mine")
-    assert "would change precious" in ran.text or "would call fwrite()" in ran.text
-
-
-def test_a_function_may_use_a_temporary_file(rparity):
-    scratch = "path <- tempfile(); saveRDS(obs, path); obs <- readRDS(path); unlink(path)"
-    write(f"f <- function(obs, sim) {{ {SAME}; {scratch}; mean(abs(obs - sim)) }}", MAE)
-    assert verify(rparity, "--live")[0] == 0
-
-
-def test_a_near_miss_that_hangs_is_dropped(rparity):
-    write(
-        f"f <- function(obs, sim) {{ {SAME}; i <- 0; while (i < 3) i <- i + 1; i * mean(abs(obs - sim)) }}",
-        MAE.replace("return", "return 3 *"),
-    )
-    assert verify(rparity, "--live")[0] == 0
-
-
 def test_recording_twice_gives_the_same_bytes_and_few_of_them(rparity):
     write(*FAULTS["huber"][:2])
     recorded = []
@@ -280,24 +215,6 @@ def test_recording_twice_gives_the_same_bytes_and_few_of_them(rparity):
         recorded.append(path.read_bytes())
     assert recorded[0] == recorded[1]
     assert len(recorded[0]) < 120_000
-
-
-def test_a_port_that_is_quadratic_is_spared_the_longest_vectors(rparity):
-    spin = (
-        "\n    end = time.thread_time() + np.size(obs) ** 2 * 2e-9\n    while time.thread_time() < end: pass"
-    )
-    port = "import time\n" + MAE.replace("\n", spin + "\n")
-    write("", port)
-    status, report = verify(rparity, "--skip unequal-lengths", "Metrics::mae")
-    assert status == 0
-    assert "more than 10,037 values" in report["not_tested"]
-
-
-def test_a_function_that_recurses_is_spared_long_vectors(rparity):
-    total = "total <- function(e) if (length(e)) e[1] + total(e[-1]) else 0\n"
-    port = MAE.replace("mean", "sum")
-    write(total + f"f <- function(obs, sim) {{ {SAME}; total(abs(obs - sim)) }}", port)
-    assert verify(rparity, "--live")[0] == 0
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,8 @@ import msgspec
 from rparity.core.case import Case
 from rparity_fixtures import Outcome
 
+COMMONEST = (0, 1, 2, 100, -1)  # In the code of either side, these count only where they are compared.
+
 
 class Place(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """An expression in a `file` of the user's, or else in a `function` of a package."""

@@ -251,12 +251,13 @@ def _at_limits_by_choice(maker: Maker, domain: Domain, clues: Clues) -> Iterator
     for name, value in choices:
         label, rows = trial_name({name: value}), max(domain.length, len(clues.constants))
         arguments = maker.draw(domain, "limits", rows, {name: value})
-        for column in number_pair(varied_columns(arguments, frozenset())) if clues.constants else ():
+        columns = varied_columns(arguments, frozenset())
+        for column in number_pair(columns) if clues.constants else ():
             changed = with_entries(column.value, slice(len(clues.constants)), clues.constants)
             at_each = replaced(arguments, {column.path: changed})
             yield Candidate(f"{label}/constants-in-{column.name}", at_each, ("limits", "options"))
         for limit in clues.port_constants[:MOST_PORT_CONSTANTS]:
-            for made in at_limit(arguments, varied_columns(arguments, frozenset()), limit, spare=False):
+            for made in at_limit(arguments, columns, limit, spare=False):
                 if made.name.startswith(("rows-at", "rows-over", "all-at", "all-over")):
                     yield Candidate(f"{label}/{made.name}", made.arguments, (*made.tags, "options"))
 

@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from rparity.core.case import Case
-from rparity.core.study import Combination, NearMiss
+from rparity.core.study import COMMONEST, Combination, NearMiss
 from rparity.oracles.changes import Slip
 from rparity.oracles.near_misses import Variant
-from rparity.oracles.reading.constants import COMMONEST
 from rparity_fixtures import Outcome
 from rparity_reference.code import Edit
 from rparity_reference.laboratory import Laboratory, was_stopped

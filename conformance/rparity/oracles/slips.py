@@ -39,10 +39,12 @@ _COUNTING = "Count as R does. R's positions start at 1, and its ranges include t
 _SYNTAX = ("{", "(", "<-", "=", "<<-", "if", "for", "while", "function", "switch", "return", "$", "list", "c")
 
 
+def _edited(kind: str, node: Node, edits: tuple[Edit, ...], does: str, fix: str) -> Change:
+    return Change(kind, node, edits, does, fix, sought=False, is_slip=True)
+
+
 def _slip(kind: str, node: Node, template: str, value: str | float | None, does: str, fix: str) -> Change:
-    return Change(
-        kind, node, (node.edit("template", template, value),), does, fix, sought=False, is_slip=True
-    )
+    return _edited(kind, node, (node.edit("template", template, value),), does, fix)
 
 
 def _variables_before(node: Node) -> list[str]:
@@ -87,7 +89,7 @@ def _other_calls(node: Node) -> Iterator[Change]:
     if len(operands) >= 2 and not node.calls(*_OPERATORS, "["):
         edit = node.edit("function", "function(.f, .first, .second, ...) .f(.second, .first, ...)")
         does = f"gives {node.word} its first two arguments the other way round"
-        yield Change("arguments-exchanged", node, (edit,), does, "Exchange them.", sought=False, is_slip=True)
+        yield _edited("arguments-exchanged", node, (edit,), does, "Exchange them.")
 
 
 def _off_by_one(node: Node) -> Iterator[Change]:
@@ -108,7 +110,7 @@ def _other_units(unit: Unit) -> Iterator[Change]:
         for kind, formula in _READINGS.items() if default.is_number else ():
             edit = unit.body.edit("template", f"{{ .name <- {formula.format('.name')}; .node }}", name)
             does = f"takes {formula.format(name)} where R takes {name}"
-            yield Change(kind, default, (edit,), does, f"Read {name} as R does.", sought=False, is_slip=True)
+            yield _edited(kind, default, (edit,), does, f"Read {name} as R does.")
 
 
 def _sizes_taken(node: Node) -> Iterator[Change]:
@@ -126,27 +128,25 @@ def _summaries_moved(node: Node) -> Iterator[Change]:
         does = f"applies {node.word} before {inner.word}, where R applies it after"
         fix = "Keep R's order of the two steps."
         edit = node.edit("template", _INSIDE_OUT)
-        yield Change("steps-exchanged", node, (edit,), does, fix, sought=False, is_slip=True)
+        yield _edited("steps-exchanged", node, (edit,), does, fix)
     if node.calls("mean") and inner.calls("/"):
         edits: tuple[Edit, ...] = (
             node.edit("function", "function(.f, ratio, ...) .f(ratio[[1]], ...) / .f(ratio[[2]], ...)"),
             inner.edit("function", "function(.f, x, y) list(x, y)"),
         )
         does = "divides one total by the other, where R takes the mean of the ratios"
-        yield Change("ratio-of-totals", node, edits, does, "Divide first.", sought=False, is_slip=True)
+        yield _edited("ratio-of-totals", node, edits, does, "Divide first.")
     if node.calls("/") and all(side.calls("sum") for side in node.arguments):
         edits = (
             node.edit("function", "function(.f, x, y) mean(x / y)"),
             *(side.edit("template", ".arg1") for side in node.arguments),
         )
         does = "takes the mean of the ratios, where R divides one total by the other"
-        yield Change("mean-of-ratios", node, edits, does, "Sum first.", sought=False, is_slip=True)
+        yield _edited("mean-of-ratios", node, edits, does, "Sum first.")
     if node.calls("mean") and inner.calls("^") and inner.arguments[1].number == 2:
         edit = inner.edit("template", "(.arg1 - mean(.arg1))^2")
         does = "takes the variance, where R takes the mean square"
-        yield Change(
-            "mean-removed", node, (edit,), does, "Do not use np.var or np.std.", sought=False, is_slip=True
-        )
+        yield _edited("mean-removed", node, (edit,), does, "Do not use np.var or np.std.")
 
 
 def _bounds_added(nodes: Sequence[Node], constants: Sequence[float]) -> Iterator[Change]:
@@ -185,7 +185,7 @@ def _is_value(node: Node) -> bool:
 
 
 def slips(nodes: Sequence[Node], port_constants: Sequence[float]) -> Iterator[Change]:
-    """Yield each part of a call in place of the whole, other comparisons, and one variable for another."""
+    """Yield every slip, in the order in which they are named where several fit a port."""
     for node in nodes:
         if node.kind == "language" and not node.calls(*_SYNTAX, *STOPS):
             yield from _other_calls(node)

@@ -15,7 +15,7 @@ from rparity_reference.dependencies import Dependencies, Facts, Listing
 from rparity_reference.installation import start_up_file
 from rparity_reference.recording import Header
 from rparity_reference.scripts.needs import NAMES, ORDER, Needs
-from rparity_reference.scripts.program import relative
+from rparity_reference.scripts.program import is_r_code, relative
 from rparity_reference.session import RFunction, RSession
 
 # Accepting one of these gaps says that its answers may be committed, for CI to replay.
@@ -28,18 +28,22 @@ def current_header(session: RSession, function: RFunction, root: Path) -> Header
     return replace(header, call=name_in_project(function, root), uses=_dependencies(session, root.resolve()))
 
 
+def _noted_outside_r(session: RSession) -> set[str]:
+    """An acceptance of what it does to a database or the network covers what it reads there."""
+    ids = session.seen["unseen"]
+    return ids - {id_.replace("unguarded:", "unrecorded:") for id_ in ids if id_.startswith("unguarded:")}
+
+
 def unseen_by_replay(session: RSession) -> tuple[str, ...]:
     """Return the id of a gap for each thing that the function has done or read, and no replay can follow."""
     from rparity_reference.scripts.clock import clock_reaches
 
-    ids = set(session.seen["unseen"])
+    ids = _noted_outside_r(session)
     if session.script:
         needs = session.script.needs
         run_whole = files.statements_in(_files_touched(session) - needs.program.files.keys(), session.folder)
         if clock_reaches([needs.name, *needs.facts.looked_up], [*needs.needed, *run_whole]):
             ids.add("unrecorded:clock")
-    # An acceptance of what it does to a database or the network covers what it reads there.
-    ids -= {id_.replace("unguarded:", "unrecorded:") for id_ in ids if id_.startswith("unguarded:")}
     return tuple(sorted(ids))
 
 
@@ -47,10 +51,10 @@ def private_source(session: RSession, root: Path) -> str | None:
     """Name something that the function has read, and that git would not take. Any answer may reveal it."""
     from rparity.inputs.privacy import is_private
 
-    for id_ in unseen_by_replay(session):
+    for id_ in sorted(_noted_outside_r(session)):
         if id_ in _REMOTE and id_ not in session.accepted:
             return _REMOTE[id_]
-    data = (name for name in _files_touched(session) if not files.is_r_code(name))
+    data = (name for name in _files_touched(session) if not is_r_code(name))
     found = (name for name in sorted(data) if os.path.isfile(session.folder / name))
     return next((name for name in found if is_private(session.folder / name, root)), None)
 

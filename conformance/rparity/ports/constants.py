@@ -7,9 +7,9 @@ from itertools import pairwise
 from types import CodeType, FunctionType
 from typing import Any, Literal, NamedTuple
 
+from rparity.core.study import COMMONEST
 from rparity.ports.reach import is_users, nested_code, referred_to
 
-_COMMONEST = (0, 1, 2, -1, 100)
 _LONGEST_TEXT = 25
 _MOST_MEMBERS = 20
 _LOADS = ("LOAD_CONST", "LOAD_SMALL_INT", "RETURN_CONST")
@@ -71,7 +71,7 @@ def _uses(function: FunctionType) -> Iterator[tuple[float, _Use]]:
     """The commonest numbers count only where they are compared."""
     written = [use for code in nested_code(function.__code__) for use in _written_in(code)]
     written += [(number, "other") for value in referred_to(function) for number in _numbers(value)]
-    return ((number, use) for number, use in written if use == "compared" or number not in _COMMONEST)
+    return ((number, use) for number, use in written if use == "compared" or number not in COMMONEST)
 
 
 def _texts_in(value: Any) -> list[str]:
@@ -95,7 +95,7 @@ def _texts(function: FunctionType) -> Iterator[str]:
 
 def constants_of(functions: Sequence[FunctionType]) -> Constants:
     found = [(number, use, is_users(own.__code__)) for own in functions for number, use in _uses(own)]
-    found.sort(key=lambda item: (item[0] in _COMMONEST, item[1] != "compared", item[1] == "computed with"))
+    found.sort(key=lambda item: (item[0] in COMMONEST, item[1] != "compared", item[1] == "computed with"))
     limits = (number for number, use, is_own in found if is_own and use != "computed with")
     texts = (text for own in functions if is_users(own.__code__) for text in _texts(own))
     return Constants(

@@ -12,7 +12,7 @@ from rparity_reference.scripts import vocabulary as known
 from rparity_reference.scripts.effects import FOLDER, Effects, generics_and_classes
 from rparity_reference.scripts.nodes import name_called
 from rparity_reference.scripts.paths import may_name
-from rparity_reference.scripts.program import Program, Statement, read_statements
+from rparity_reference.scripts.program import Program, Statement, is_r_code, read_statements
 from rparity_reference.scripts.uses import ANY_NAME, Uses
 
 ORDER, NAMES = "<order>", "<names>"
@@ -219,7 +219,7 @@ class Needs:
                     f"{self.name} needs {by_name[name]}, which {statement.place} writes. Checking writes no "
                     "file, so move that step to a script of its own."
                 )
-        data = sorted(file for file in by_name.values() if not file.endswith((".R", ".r", ".Rprofile")))
+        data = sorted(file for file in by_name.values() if not is_r_code(file))
         for statement in self._skipped_before_reading() if data else ():
             for path, file in product(self.effects[statement].paths, data):
                 if may_name(path, self.effects.definitions, file):

@@ -70,6 +70,10 @@ class Statement:
         return None
 
 
+def is_r_code(name: str) -> bool:
+    return name.endswith((".R", ".r", ".Rprofile"))
+
+
 def relative(path: Path | str, folder: Path) -> str:
     """Name a file from `folder`, with forward slashes. Links are not followed, since they may be changed."""
     try:

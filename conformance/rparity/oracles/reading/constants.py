@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from rparity.core.study import COMMONEST
 from rparity.oracles.sites import COMPARISONS, LIMITING, computed_nodes
 from rparity_fixtures import RValue
 from rparity_reference.code import Node, Unit
 
-COMMONEST = (0, 1, 2, 100, -1)
 _MOST_CONSTANTS = 16
 _ARITHMETIC = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
 _MATCHING = ("%in%", "identical", "match", "startsWith", "endsWith", "grepl", "as.Date", "as.POSIXct")

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from rparity_fixtures import CouldNotCheck
 from rparity_reference.dependencies import Listing
-from rparity_reference.scripts.program import Statement, read_statements, relative
+from rparity_reference.scripts.program import Statement, is_r_code, read_statements, relative
 from rparity_reference.scripts.syntax import digest
 
 _MADE_BY_CHECKING = frozenset(("parity", "__pycache__"))
@@ -28,10 +28,6 @@ def content_digest(path: Path) -> str:
     except OSError:
         return "absent"
     return hashlib.sha256(content).hexdigest()[:32]
-
-
-def is_r_code(name: str) -> bool:
-    return name.endswith((".R", ".r", ".Rprofile"))
 
 
 def statements_in(names: Iterable[str], folder: Path) -> list[Statement]:
